@@ -1,0 +1,146 @@
+"""The door: points and weights are checked here, once. Everything behind it trusts them."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
+from itertools import chain
+from math import isfinite
+from numbers import Integral, Real
+from typing import Callable, SupportsFloat, Union, cast
+
+Number = Union[int, float, Fraction]
+Row = tuple[Number, ...]
+Centers = tuple[Row, ...]
+Weights = Iterable[SupportsFloat]
+Points = Union[Iterable[SupportsFloat], Iterable[Iterable[SupportsFloat]]]
+Reader = Callable[[Number], Number]
+
+MAX_EXPONENT = 1000  # of a decimal: 1e999999999 would take hours to write out as a fraction
+
+
+class KMeansError(ValueError):
+    """The one error for bad input. It says what is wrong, where, and what to do."""
+
+
+def read_points(points: object, read: Reader, name: str = "points") -> tuple[list[Number], int]:
+    """Return every coordinate, row after row, and the number of dimensions."""
+    rows = _as_list(points, name)
+    if not rows:
+        raise KMeansError(f"{name} has no rows; give at least one")
+    if not _is_collection(rows[0]):
+        return _numbers(rows, read, lambda i: f"row {i + 1} ({name}[{i}])"), 1
+
+    if not set(map(type, rows)) <= {tuple, list}:
+        rows = [_as_row(row, f"row {i + 1} ({name}[{i}])") for i, row in enumerate(rows)]
+    table = cast("list[list[object]]", rows)
+    d = len(table[0])
+    if d == 0:
+        raise KMeansError(f"row 1 ({name}[0]) is empty; a point needs at least one coordinate")
+    if set(map(len, table)) != {d}:
+        i = next(i for i, row in enumerate(table) if len(row) != d)
+        raise KMeansError(
+            f"row {i + 1} ({name}[{i}]) has length {len(table[i])}, but row 1 has length {d}; "
+            "make all rows equally long"
+        )
+
+    def place(i: int) -> str:
+        return f"row {i // d + 1}, column {i % d + 1} ({name}[{i // d}][{i % d}])"
+
+    return _numbers(list(chain.from_iterable(table)), read, place), d
+
+
+def read_rows(points: object, read: Reader, dimensions: int, name: str) -> list[Number]:
+    """Like `read_points`, for rows that must match data that is already known."""
+    values, found = read_points(points, read, name)
+    if found != dimensions:
+        raise KMeansError(
+            f"{name} has {found} dimension(s), but the data has {dimensions}; "
+            f"give a list of rows, each of length {dimensions}"
+        )
+    return values
+
+
+def read_weights(weights: object, read: Reader, count: int) -> list[Number]:
+    """Return one weight for each of `count` points."""
+    items = _as_list(weights, "weights")
+    if len(items) != count:
+        raise KMeansError(f"there are {len(items)} weights for {count} points; give one for each")
+    values = _numbers(items, read, lambda i: f"the weight of row {i + 1} (weights[{i}])")
+    if min(values) < 0:
+        i = values.index(min(values))
+        raise KMeansError(f"the weight of row {i + 1} (weights[{i}]) is negative; give 0 or more")
+    if not any(values):
+        raise KMeansError("all weights are zero; give at least one point a positive weight")
+    return values
+
+
+def read_whole(value: object, name: str, least: int = 1) -> int:
+    """Return a count, such as k."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise KMeansError(f"{name} is {reprlib.repr(value)}; give a whole number, {least} or more")
+    return int(value)
+
+
+def _is_collection(items: object) -> bool:
+    if isinstance(items, (str, bytes, bytearray, Mapping)):
+        return False
+    return isinstance(items, Iterable) and getattr(items, "ndim", 1) > 0
+
+
+def _as_list(items: object, name: str) -> list[object]:
+    if not _is_collection(items):
+        raise KMeansError(f"{name} is {reprlib.repr(items)}; give a list or a tuple")
+    if hasattr(items, "itertuples"):  # a pandas frame, whose own iterator gives column names
+        return list(items.itertuples(index=False, name=None))
+    if hasattr(items, "tolist") and not _is_time(items):  # NumPy: Python's ints never wrap around
+        return list(items.tolist())
+    return list(cast("Iterable[object]", items))
+
+
+def _is_time(array: object) -> bool:
+    """NumPy's `tolist` would pass dates and durations off as integers."""
+    return getattr(getattr(array, "dtype", None), "kind", None) in ("m", "M")
+
+
+def _as_row(row: object, place: str) -> list[object]:
+    if isinstance(row, Set):
+        raise KMeansError(f"{place} is a set, which has no order; give a list or a tuple")
+    return _as_list(row, place)
+
+
+def _numbers(items: list[object], read: Reader, place: Callable[[int], str]) -> list[Number]:
+    with suppress(ValueError, OverflowError):  # the usual case, at the speed of C
+        plain = cast("list[Number]", items)
+        if set(map(type, items)) <= {int, float, Fraction} and all(map(isfinite, plain)):
+            return list(map(read, plain))
+    values = []
+    for i, item in enumerate(items):
+        try:
+            values.append(read(_number(item)))
+        except OverflowError:
+            raise KMeansError(f'{place(i)} is too large for a double; try rules="exact"') from None
+        except ValueError as advice:
+            raise KMeansError(f"{place(i)} is {reprlib.repr(item)}; {advice}") from None
+    return values
+
+
+def _number(item: object) -> Number:
+    """Any kind of real number, as a plain one of the very same value."""
+    if hasattr(item, "tolist") and not _is_time(item):  # a NumPy scalar
+        item = item.tolist()
+    if isinstance(item, Fraction):
+        return item
+    if isinstance(item, int):
+        return int(item)
+    if isinstance(item, float) and isfinite(item):
+        return float(item)
+    if isinstance(item, Decimal) and item.is_finite() and abs(item.adjusted()) > MAX_EXPONENT:
+        raise ValueError(f"keep its exponent within {MAX_EXPONENT}")
+    if isinstance(item, (Real, Decimal)) and hasattr(item, "as_integer_ratio"):
+        with suppress(ValueError, OverflowError):  # NaN and infinity have no ratio
+            return Fraction(*item.as_integer_ratio())
+    raise ValueError("give a finite number, or leave the row out")

@@ -1,0 +1,106 @@
+"""The few choices on which k-means programs differ, and the presets that make them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import inf
+from typing import Literal, get_args
+
+from .arithmetic import Arithmetic, Fractions, Integers, Rounded
+from .dataset import Dataset
+from .inputs import KMeansError, Row, read_whole
+from .mimic import PlainDoubles
+
+Ties = Literal["first", "last"]
+Empty = Literal[
+    "keep",  # the cluster keeps its center
+    "error",
+    "farthest",  # it takes the point that is farthest from its own center
+]
+StopRule = Literal[
+    "all-rest",  # no center moved
+    "one-rests",  # some center did not move: the AND bug
+    "labels",  # no label changed
+    "labels-or-variance",  # that, or Σ shift² ≤ tolerance · the mean variance of the columns
+    "none",  # only `tolerance` and `max_iterations` end the run
+]
+Returns = Literal[
+    "relabelled",  # the last means; if the run ended early, the points are assigned once more
+    "means",  # the last means, with the labels that they are the means of
+    "previous",  # the centers from before the last update
+]
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How a run computes and when it stops. Take a preset, and vary it with `replace`.
+
+    A positive `tolerance` also ends a run once every center moves by less than that.
+
+    >>> from dataclasses import replace
+    >>> replace(Rules.named("integer-tutorial"), ties="last").empty
+    'error'
+    """
+
+    arithmetic: Arithmetic = field(default_factory=Rounded)
+    ties: Ties = "first"
+    empty: Empty = "keep"
+    stop: StopRule = "all-rest"
+    tolerance: float = 0.0
+    max_iterations: int | None = None
+    returns: Returns = "relabelled"
+
+    def __post_init__(self) -> None:
+        for name, kind in {
+            "ties": Ties,
+            "empty": Empty,
+            "stop": StopRule,
+            "returns": Returns,
+        }.items():
+            if getattr(self, name) not in get_args(kind):
+                raise KMeansError(
+                    f"{name} is {getattr(self, name)!r}; give one of {get_args(kind)}"
+                )
+        if not isinstance(self.arithmetic, Arithmetic):
+            raise KMeansError(f"arithmetic is {self.arithmetic!r}; take it from a preset")
+        if not (isinstance(self.tolerance, (int, float)) and 0 <= self.tolerance < inf):
+            raise KMeansError(f"tolerance is {self.tolerance!r}; give a finite number, 0 or more")
+        if self.max_iterations is not None:
+            read_whole(self.max_iterations, "max_iterations")
+        elif self.stop == "none" and not self.tolerance:
+            raise KMeansError('stop="none" never ends; give a tolerance or max_iterations')
+
+    @staticmethod
+    def named(name: str | Rules) -> Rules:
+        """The preset of this name. Rules themselves pass through."""
+        if isinstance(name, Rules):
+            return name
+        if not isinstance(name, str) or name not in PRESETS:
+            raise KMeansError(f"no rules are named {name!r}; choose from {', '.join(PRESETS)}")
+        return PRESETS[name]
+
+    def nearest(self, data: Dataset, centers: Sequence[Row]) -> list[int]:
+        """Label each point with its nearest center, breaking ties by these rules."""
+        if self.ties == "first":
+            return self.arithmetic.nearest(data, centers)
+        return [len(centers) - 1 - j for j in self.arithmetic.nearest(data, centers[::-1])]
+
+
+PRESETS = {
+    "default": Rules(),
+    "exact": Rules(Fractions()),
+    "integer-tutorial": Rules(Integers(), empty="error", returns="means"),
+    "plane-tutorial": Rules(
+        PlainDoubles(root=True), empty="error", stop="none", tolerance=1e-4, returns="previous"
+    ),
+    "r": Rules(PlainDoubles(), empty="error", stop="labels", max_iterations=10, returns="means"),
+    "scipy": Rules(PlainDoubles(), stop="none", max_iterations=10, returns="means"),
+    "sklearn": Rules(
+        PlainDoubles(),
+        empty="farthest",
+        stop="labels-or-variance",
+        tolerance=1e-4,
+        max_iterations=300,
+    ),
+}

@@ -1,0 +1,1 @@
+"""Finding good clusters when only k is given, and finding k."""
