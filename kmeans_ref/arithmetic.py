@@ -27,7 +27,7 @@ class Arithmetic(ABC):
     """Decides exactly, and leaves it to `divide` to round a mean, once."""
 
     @staticmethod
-    def read(value: Number) -> Number:
+    def read(value: Number, /) -> Number:
         """Take in a number, or raise a ValueError that says what to give instead."""
         return value
 
@@ -84,7 +84,7 @@ class Integers(Arithmetic):
     """Whole numbers, divided as C++ divides them."""
 
     @staticmethod
-    def read(value: Number) -> int:
+    def read(value: Number, /) -> int:
         if value != int(value):
             raise ValueError("these rules take whole numbers only")
         return int(value)
