@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from .clusters import Clustering, Step
@@ -13,7 +14,9 @@ from .inputs import KMeansError, Points, Weights, read_whole
 from .progress import Listener
 from .results import finish, run, trace
 from .rules import Rules
-from .search.seeding import random_start
+from .search.find import check_helpers, run_all, search
+from .search.pool import Pool
+from .search.seeding import STARTS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -44,18 +47,35 @@ def kmeans(
     rules = Rules.named(rules)
     if max_iterations is not None:
         rules = replace(rules, max_iterations=max_iterations)
+    k = None if k is None else read_whole(k, "k")
+    seed, restarts = read_whole(seed, "seed", least=0), read_whole(restarts, "restarts")
+    check_helpers(executor, progress)
+    for name, flag in {"refine": refine, "accelerate": accelerate}.items():
+        if flag not in (True, False):
+            raise KMeansError(f"{name} is {flag!r}; give True or False")
     data = read_data(points, weights, rules)
-    if k is not None:
-        k = read_whole(k, "k")
-    if initial is None or isinstance(initial, str):
-        if k is None:
-            raise KMeansError("give k, the number of clusters, or initial, the starting centers")
-        initial = random_start(data, k, seed)
-    centers = read_centers(initial, data, rules)
-    if k not in (None, len(centers)):
-        raise KMeansError(f"k is {k}, but initial has {len(centers)} centers; leave k out")
-    partition = partition_for(data, len(centers), rules, accelerate)
-    return finish(partition, run(partition, centers, progress))
+
+    if initial is not None and not isinstance(initial, str):
+        centers = read_centers(initial, data, rules)
+        if k not in (None, len(centers)):
+            raise KMeansError(f"k is {k}, but initial has {len(centers)} centers; leave k out")
+        partition = partition_for(data, len(centers), rules, accelerate)
+        return finish(partition, run(partition, centers, progress))
+
+    start = "k-means++" if initial is None else initial
+    if start not in STARTS:
+        raise KMeansError(f'initial is {start!r}; give centers, "k-means++" or "random"')
+    if k is None:
+        raise KMeansError("give k, the number of clusters, or initial, the starting centers")
+    if replace(rules, max_iterations=None) not in map(Rules.named, ("default", "exact")):
+        raise KMeansError(
+            'only the rules "default" and "exact" find their own start; '
+            "give initial, the starting centers"
+        )
+    pool = Pool(data, rules, accelerate)
+    pool.require(k)
+    job = partial(search, pool, k, seed, start=start, refine=refine)
+    return pool.clustering(data, min(run_all(job, range(restarts), "restarts", executor, progress)))
 
 
 def steps(

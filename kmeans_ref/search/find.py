@@ -1,0 +1,70 @@
+"""The search for k clusters: seed, descend, refine, and keep the best of several tries."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import TYPE_CHECKING, Callable, TypeVar
+
+from ..dataset import Dataset
+from ..inputs import Centers, KMeansError
+from ..progress import Listener, Progress
+from ..rules import Rules
+from .pool import Found, Pool
+from .seeding import STARTS
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+T = TypeVar("T")
+
+
+def quiet(progress: Progress) -> None:
+    """The listener for when nobody listens."""
+
+
+def search(
+    pool: Pool,
+    k: int,
+    seed: int,
+    restart: int = 0,
+    *,
+    start: str = "k-means++",
+    refine: bool = True,
+    progress: Listener = quiet,
+) -> Found:
+    """One search. Each restart has its own random numbers, so it can run anywhere."""
+    random = Random(seed << 64 | restart)
+    return pool.descend(pool.rows(STARTS[start](pool.sketch, k, random, progress)), progress)
+
+
+def first_start(data: Dataset, k: int, seed: int) -> Centers:
+    """The k-means++ centers from which the first search starts, under the default rules."""
+    pool = Pool(data, Rules())
+    pool.require(k)
+    return tuple(sorted(pool.rows(STARTS["k-means++"](pool.sketch, k, Random(seed << 64), quiet))))
+
+
+def check_helpers(executor: object, progress: object) -> None:
+    if executor is not None and not callable(getattr(executor, "map", None)):
+        raise KMeansError(f"executor is {executor!r}; give a concurrent.futures.Executor")
+    if progress is not None and not callable(progress):
+        raise KMeansError(f"progress is {progress!r}; give a function of one argument")
+
+
+def run_all(
+    job: Callable[..., T],
+    numbers: Sequence[int],
+    stage: str,
+    executor: Executor | None,
+    progress: Listener | None,
+) -> Iterator[T]:
+    """Call `job` with each number, here or on the executor. The results keep their order."""
+    progress = progress or quiet
+    if len(numbers) == 1:
+        yield job(numbers[0], progress=progress)
+        return
+    progress(Progress(stage, 0, len(numbers)))
+    for done, result in enumerate((executor.map if executor else map)(job, numbers), 1):
+        progress(Progress(stage, done, len(numbers)))
+        yield result
