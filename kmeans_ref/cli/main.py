@@ -6,35 +6,113 @@ one is imported.
 
 from __future__ import annotations
 
+import gc
+import os
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from contextlib import suppress
 from importlib import import_module
+from io import TextIOWrapper
 from typing import NoReturn
 
+from .. import __version__
+from ..files.text import printable
 from ..inputs import KMeansError
 
-COMMANDS = {
-    "fit": "cluster the rows of a table",
-    "predict": "label new rows from a stored result",
-    "choose": "compare values of k",
-    "check": "judge another program's answer",
-    "test": "judge a k-means program on hard cases",
-    "vectors": "print the test cases and their right answers as JSON",
-    "tutorial": "run one of the two C++ tutorials",
+COMMANDS = {  # what each does, and an example
+    "fit": ("cluster the rows of a table", "shops.csv -k 3 --output labelled.csv"),
+    "predict": ("label new rows from a stored result", "result.json new.csv --output labelled.csv"),
+    "choose": ("compare values of k", "shops.csv --max-k 8 --standardize"),
+    "check": ("judge another program's answer", "points.csv answer.json"),
+    "test": ("judge a k-means program on hard cases", "-- ./my-kmeans"),
+    "vectors": ("print the test cases and their right answers as JSON", "> vectors.json"),
+    "tutorial": ("run one of the two C++ tutorials", "plane"),
 }
 
 
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """One line, in place of the whole usage."""
+        raise KMeansError(f"{message}; see {self.prog} --help")
+
+
 def main() -> NoReturn:
-    parser = ArgumentParser(prog="kmeans-ref")
-    commands = parser.add_subparsers(required=True, dest="command")
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary)
-        if sys.argv[1:2] == [name]:
+    # A table is millions of objects with no cycle among them: the collector need seldom look.
+    gc.set_threshold(1_000_000)
+    if isinstance(sys.stdout, TextIOWrapper):  # a console may lack a name's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            sys.exit(dispatch(sys.argv[1:]))
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except KMeansError as error:
+        _leave(2, str(error))
+    except KeyboardInterrupt:
+        _leave(130, "interrupted")
+    except BrokenPipeError:  # the reader has seen enough, as `head` does
+        _leave(141)
+    except OSError as error:
+        _leave(2, f"{error.filename or 'cannot go on'}: {error.strerror or error}")
+    except MemoryError:
+        pass  # leaving this block frees what the run held
+    _leave(2, "out of memory; use fewer rows or columns")
+
+
+def dispatch(words: list[str]) -> int:
+    program = _program()
+    parser = Parser(
+        prog=program,
+        description="k-means that decides exactly and rounds once.",
+        epilog=f"example:\n  {program} fit shops.csv -k 3\n\n"
+        "Exit codes: 0 fine, 1 check or test found a fault, 2 bad input or usage.",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"kmeans-ref {__version__}")
+    commands = parser.add_subparsers(required=True, dest="command", metavar="COMMAND", prog=program)
+    for name, (summary, example) in COMMANDS.items():
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=f"example:\n  {program} {name} {example}",
+            formatter_class=RawDescriptionHelpFormatter,
+        )
+        if words[:1] == [name]:
             module = import_module(f".{name}", __package__)
             module.configure(command)
-    args = parser.parse_args()
-    try:
-        sys.exit(module.run(args))
-    except KMeansError as error:
-        print(f"kmeans-ref: {error}", file=sys.stderr)
-        sys.exit(2)
+            command.set_defaults(run=module.run, program=program)
+    if not words:
+        raise KMeansError(f"give a command: {', '.join(COMMANDS)}; see {program} --help")
+    args = parser.parse_args(_with_initial_attached(words))
+    return int(args.run(args))
+
+
+def _program() -> str:
+    """What to type to run this copy."""
+    name = os.path.basename(sys.argv[0])
+    if name == "__main__.py":
+        return f"python -m {__name__.removesuffix('.cli.main')}"
+    return f"python {name}" if name.endswith(".pyz") else "kmeans-ref"
+
+
+def _with_initial_attached(words: list[str]) -> list[str]:
+    """argparse would take the "-3,4;9,9" after --initial for an option."""
+    end = words.index("--") if "--" in words else len(words)
+    if "--initial" not in words[: end - 1]:
+        return words
+    i = words.index("--initial")
+    return _with_initial_attached([*words[:i], f"--initial={words[i + 1]}", *words[i + 2 :]])
+
+
+def _leave(code: int, message: str = "") -> NoReturn:
+    if message:
+        with suppress(OSError):
+            print(f"kmeans-ref: {printable(message)}", file=sys.stderr)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it exits, and complain
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(code)

@@ -1,0 +1,87 @@
+"""What the commands show a person: notes, numbers, aligned tables and the progress bar."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+from time import monotonic
+from unicodedata import combining, east_asian_width
+
+from ..files.text import printable
+from ..inputs import Number
+from ..progress import Listener, Progress
+
+
+def say(text: str) -> None:
+    """A line on standard error, safe whatever a file put into it."""
+    print(printable(text), file=sys.stderr)
+
+
+def note(text: str) -> None:
+    say(f"Note: {text}")
+
+
+def shown(value: Number, digits: int = 6) -> str:
+    """A number for reading. Whole digits are not rounded away, and a short fraction stays one.
+
+    >>> shown(78.851441426), shown(1234567.89), shown(Fraction(17, 5))
+    ('78.8514', '1234568', '17/5')
+    """
+    if isinstance(value, float):
+        return f"{value:.0f}" if 10**digits <= abs(value) < 1e15 else f"{value:.{digits}g}"
+    top, bottom = value.as_integer_ratio()
+    if abs(top) * bottom < 10**15:
+        return str(value)
+    return f"{Decimal(top) / bottom:.{digits}g}"
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """Rows of cells, in right-aligned columns."""
+    cells = [list(map(printable, row)) for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells)]
+    return "\n".join(
+        "  ".join(" " * (width - _width(cell)) + cell for cell, width in zip(row, widths)).rstrip()
+        for row in cells
+    )
+
+
+def _width(text: str) -> int:
+    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Listener | None]:
+    """A `progress=` function that draws on a terminal once the work has taken a second."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    start = monotonic()
+    due, drawn = start + 1, 0
+
+    def draw(progress: Progress) -> None:
+        nonlocal due, drawn
+        if (now := monotonic()) >= due:
+            room = (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1
+            line = bar(progress, now - start)[:room]
+            due, drawn = now + 0.1, max(drawn, len(line))
+            print("\r" + line.ljust(drawn), end="", file=sys.stderr, flush=True)
+
+    try:
+        yield draw
+    finally:
+        if drawn:
+            print("\r" + " " * drawn + "\r", end="", file=sys.stderr, flush=True)
+
+
+def bar(progress: Progress, seconds: float) -> str:
+    """Where the total is unknown, a block travels along the bar.
+
+    >>> bar(Progress("search", 1, 4), 2.5)
+    '[#####...............] search 1/4, 2 s'
+    """
+    stage, done, total = progress
+    blocks = "#" * (20 * done // total) if total else "." * (int(seconds * 8) % 18) + "###"
+    return f"[{blocks:.<20.20}] {stage} {done}{f'/{total}' if total else ''}, {int(seconds)} s"

@@ -1,0 +1,110 @@
+"""The `fit` command."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+
+from ..api import kmeans
+from ..clusters import Clustering
+from ..files.stored import FORMAT, Stored
+from ..files.table import Table
+from ..inputs import KMeansError, Points
+from ..rules import PRESETS
+from .console import note, progress_bar
+from .jobs import add_jobs_option, pool
+from .reading import MAX_K, add_table_options, load_table, parse_initial, whole
+from .space import Space, add_standardize_option
+from .summary import summary
+from .writing import add_output_options, check_output, deliver
+
+
+def configure(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-k", type=whole(1, MAX_K), help="how many clusters to find")
+    add("--initial", metavar='"2,3;3,4"', help="run plain Lloyd from exactly these centers")
+    add("--rules", choices=PRESETS, default="default", metavar="NAME", help=", ".join(PRESETS))
+    add("--weights", metavar="COLUMN", help="the column that says how much each row counts")
+    add_standardize_option(parser)
+    add("--seed", type=whole(0), default=0, metavar="N", help="of the search (default: 0)")
+    add("--restarts", type=whole(1), default=1, metavar="N", help="keep the best of N searches")
+    add_jobs_option(parser, "the restarts")
+    add("--max-iterations", type=whole(1), metavar="N", help="stop after N passes")
+    add_output_options(parser, "print the result as JSON, for predict and check")
+    add_table_options(parser)
+
+
+def run(args: Namespace) -> int:
+    _check_options(args)
+    table = load_table(args, args.rules, weights=args.weights, say_columns=args.json)
+    space = Space.of(table, args.standardize, advise=args.rules == "default")
+    initial = None
+    if args.initial is not None:
+        initial = space.scaled(parse_initial(args.initial, table, args.rules))
+    result = _cluster(args, space.points, table, initial)
+    stored = _stored(args, table, space, result)
+    _note_surprises(stored)
+    report = stored.to_json() if args.json else summary(space, result, stored.centers or ())
+    deliver(args, table, result.labels, report)
+    return 0
+
+
+def _check_options(args: Namespace) -> None:
+    if args.k is None and args.initial is None:
+        raise KMeansError(
+            f"give -k, the number of clusters, or --initial; for help with k, run: "
+            f"{args.program} choose {args.file}"
+        )
+    if args.standardize and args.rules != "default":
+        raise KMeansError("--standardize rounds, so it works under --rules default only")
+    if args.initial is None and args.rules not in ("default", "exact"):
+        raise KMeansError(f"--rules {args.rules} has no search for a start; give --initial")
+    check_output(args)
+
+
+def _cluster(args: Namespace, points: Points, table: Table, initial: Points | None) -> Clustering:
+    with pool(min(args.jobs, args.restarts)) as executor, progress_bar() as progress:
+        return kmeans(
+            points,
+            args.k,
+            initial=initial,
+            rules=args.rules,
+            weights=table.weights,
+            seed=args.seed,
+            restarts=args.restarts,
+            max_iterations=args.max_iterations,
+            executor=executor,
+            progress=progress,
+        )
+
+
+def _stored(args: Namespace, table: Table, space: Space, result: Clustering) -> Stored:
+    centers, sizes = tuple(map(tuple, result.centers)), Counter(result.labels)
+    assigned_to = tuple(map(tuple, result.assigned_to))
+    return Stored(
+        format=FORMAT,
+        rules=args.rules,
+        columns=tuple(table.columns),
+        centers=space.centers_in_file_units(result),
+        sizes=tuple(sizes[j] for j in range(len(centers))),
+        inertia=result.inertia,
+        iterations=result.iterations,
+        stop=result.stop,
+        weights=args.weights,
+        scaling=space.scaling,
+        scaled_centers=centers if space.scaling else None,
+        assigned_to=None if assigned_to == centers else assigned_to,
+        header=args.header,
+        decimal=args.decimal,
+        separator=args.decimal and table.sheet.separator,
+        labels=tuple(table.for_all_rows(result.labels)),
+    )
+
+
+def _note_surprises(stored: Stored) -> None:
+    if empty := [str(j) for j, size in enumerate(stored.sizes or ()) if not size]:
+        note(f"no row is in cluster {', '.join(empty)}: it is empty; -k alone leaves none empty")
+    if stored.stop == "max-iterations":
+        note(f"the run was cut short by its cap of {stored.iterations} iteration(s)")
+    if stored.stop == "cycle":
+        note("the run was cut short, as the centers go round in a cycle")

@@ -1,0 +1,1 @@
+"""Tables in, results out. Reading goes text, layout, sheet, numerals, table."""

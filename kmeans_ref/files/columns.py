@@ -1,0 +1,105 @@
+"""Which columns to use, and what looks odd about them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from math import dist, fsum, hypot
+from operator import itemgetter
+
+from ..inputs import KMeansError, Number, Row
+from .numerals import is_number
+from .text import is_undecoded, quoted
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """An unnamed column goes by its place, and a repeated name gets a number.
+
+    >>> distinct_names(["", "x", "x"])
+    ['column 1', 'x', 'x_2']
+    """
+    taken, given, counts = {}, set(names), dict.fromkeys(names, 1)
+    for j, name in enumerate(names):
+        new = stem = name or f"column {j + 1}"
+        while new in taken or (new != name and new in given):
+            counts[name] += 1
+            new = f"{stem}_{counts[name]}"
+        taken[new] = j
+    return list(taken)
+
+
+def find_columns(wanted: Sequence[str], names: Sequence[str], source: str) -> list[int]:
+    """The place of each wanted name. Case and spacing count only where two names differ by them."""
+    exact = {name: [j] for j, name in enumerate(names)}
+    loose: dict[str, list[int]] = {}
+    for j, name in enumerate(names):
+        loose.setdefault(_loosely(name), []).append(j)
+    places: dict[int, str] = {}
+    for name in wanted:
+        found = exact.get(name) or loose.get(_loosely(name), [])
+        if len(found) != 1:
+            listed = ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
+            advice = "; check --encoding" if any(map(is_undecoded, name + listed)) else ""
+            raise KMeansError(f"{source} has no column {quoted(name)}; it has {listed}{advice}")
+        if found[0] in places:
+            raise KMeansError(f"column {quoted(name)} is asked for twice; name it once")
+        places[found[0]] = name
+    return list(places)
+
+
+def why_skip(place: int, name: str, cells: Sequence[str]) -> str | None:
+    """Why a column is no measurement, or None. `name` is as the header has it."""
+    if not any(map(str.strip, cells)):
+        return "empty"
+    if (place == 0 and not name) or re.fullmatch(r"Unnamed: 0(\.\d+)?", name):
+        return "row names"
+    if name.lower() == "index":
+        return "an index"
+    if re.fullmatch(r"cluster(_\d+)?", name):  # what --output adds
+        return "earlier labels"
+    spaced = re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name)  # CustomerID
+    words = re.findall(r"[^\W_]+", spaced.lower())
+    if words and words[-1] in ("id", "key", "code", "zip"):
+        return "an identifier"
+    if is_number(cells[0]):
+        return None
+    # A currency sign in another encoding must not make a column pass for text.
+    blanked = (re.sub("[\udc80-\udcff]", " ", cell) for cell in set(cells))
+    return None if any(map(is_number, filter(re.compile(r"\d").search, blanked))) else "no numbers"
+
+
+def id_notes(names: Sequence[str], columns: Sequence[Sequence[Number]]) -> list[str]:
+    return [
+        f"{quoted(name)} looks like an id, as its whole numbers all differ; if so, --ignore it"
+        for name, values in zip(names, columns)
+        if len(columns) > 1 and _looks_like_id(values)
+    ]
+
+
+def variance_notes(names: Sequence[str], points: Sequence[Row]) -> list[str]:
+    columns = [list(map(itemgetter(j), points)) for j in range(len(names))]
+    with suppress(OverflowError, ZeroDivisionError):  # this is only advice, so doubles will do
+        spreads = [dist(values, [fsum(values) / len(values)] * len(values)) for values in columns]
+        share = (max(spreads) / hypot(*spreads)) ** 2
+        if len(columns) > 1 and share > 0.8:
+            name = quoted(names[spreads.index(max(spreads))])
+            return [f"{name} holds {share:.0%} of the variance; --standardize evens the columns"]
+    return []
+
+
+def _looks_like_id(values: Sequence[Number]) -> bool:
+    """All different and whole, and also close together, in order, or equally long."""
+    n = len(values)
+    if n < 5 or any(value % 1 for value in values) or len(set(values)) < n:
+        return False
+    low, high = min(values), max(values)
+    equally_long = low >= 1000 and len(str(int(low))) == len(str(int(high)))
+    return low >= 0 and (
+        high - low < 2 * n or equally_long or (n >= 20 and values == sorted(values))
+    )
+
+
+def _loosely(name: str) -> str:
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()

@@ -1,0 +1,54 @@
+"""Standardize: give each column mean 0 and standard deviation 1."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import isfinite, isqrt
+from operator import mul
+
+from ..dataset import Dataset
+from ..inputs import KMeansError, Number, Row
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """A value x of column j becomes (x - means[j]) / scales[j], in doubles."""
+
+    means: Row
+    scales: Row
+
+    @classmethod
+    def of(cls, points: Sequence[Row], weights: list[Number] | None = None) -> Scaling:
+        """From exact sums, so the bits do not depend on row order. A constant column has scale 1.
+
+        >>> Scaling.of([(1.0, 7.0), (5.0, 7.0)])
+        Scaling(means=(3.0, 7.0), scales=(2.0, 1.0))
+        """
+        sums = Dataset.of(points, weights).sums
+        weight, means, scales = sum(sums.weights), [], []
+        for column, weighted in zip(sums.columns, sums.weighted):
+            total, squares = sum(weighted), sum(map(mul, weighted, column))
+            variance = Fraction(squares * weight - total**2, (weight * sums.scale) ** 2)
+            means.append(total / (weight * sums.scale))
+            scales.append(_root(variance) or 1.0)
+        return cls(tuple(means), tuple(scales))
+
+    def apply(self, points: Sequence[Row]) -> list[Row]:
+        columns = [
+            [(x - mean) / scale for x in column]
+            for column, mean, scale in zip(zip(*points), self.means, self.scales)
+        ]
+        if not all(all(map(isfinite, column)) for column in columns):
+            raise KMeansError("a value is too large to standardize; use smaller units")
+        return list(zip(*columns))
+
+    def undo(self, point: Sequence[Number]) -> Row:
+        return tuple(z * scale + mean for z, mean, scale in zip(point, self.means, self.scales))
+
+
+def _root(value: Fraction) -> float:
+    """In integers, as a variance can overflow a double where its root does not."""
+    top, bottom = value.as_integer_ratio()
+    return isqrt(top * bottom << 256) / (bottom << 128)

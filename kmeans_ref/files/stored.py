@@ -1,0 +1,200 @@
+"""RESULT.json: written by `fit --json`, and read back by `predict` and `check`."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass, fields
+from decimal import Decimal
+from fractions import Fraction
+from math import inf, isfinite, nan
+from typing import Callable, TypeVar, Union
+
+from ..inputs import Centers, KMeansError, Number, Row
+from ..rules import PRESETS
+from .scaling import Scaling
+from .text import MAX_CHARACTERS, quoted, read_text, source_name
+
+FORMAT = 1
+T = TypeVar("T")
+Label = Union[int, str, None]
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A result. Another program's has no `format`, and may lack all but labels or centers."""
+
+    format: int | None = None
+    rules: str | None = None
+    columns: tuple[str, ...] | None = None
+    centers: Centers | None = None  # in the file's units
+    sizes: tuple[int, ...] | None = None
+    inertia: Number | None = None
+    iterations: int | None = None
+    stop: str | None = None
+    weights: str | None = None  # the column's name
+    scaling: Scaling | None = None
+    scaled_centers: Centers | None = None
+    assigned_to: Centers | None = None  # where the labels are not drawn from `centers`
+    header: bool | None = None  # this and `decimal` are there only if they were given as options
+    decimal: str | None = None
+    separator: str | None = None  # of the file that `decimal` was given for
+    labels: tuple[Label, ...] | None = None  # one a data row, None for a dropped one
+
+    def to_json(self) -> str:
+        parts = {field.name: getattr(self, field.name) for field in fields(self)}
+        return as_json({key: value for key, value in parts.items() if value is not None})
+
+
+def as_json(parts: dict[str, object]) -> str:
+    """Strict JSON with one key to a line.
+
+    >>> print(as_json({"centers": [[Fraction(17, 5)]], "inertia": inf}))
+    {
+      "centers": [["17/5"]],
+      "inertia": "inf"
+    }
+    """
+    lines = (f'  "{key}": {json.dumps(_strict(value))}' for key, value in parts.items())
+    return "{\n" + ",\n".join(lines) + "\n}"
+
+
+def _strict(value: object) -> object:
+    if isinstance(value, (list, tuple)):
+        return [item if type(item) is int else _strict(item) for item in value]
+    if isinstance(value, (dict, Scaling)):
+        items = value if isinstance(value, dict) else vars(value)
+        return {key: _strict(item) for key, item in items.items()}
+    if isinstance(value, Fraction):  # Decimal prints integers that are too long for str()
+        return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}".removesuffix("/1")
+    return str(value) if isinstance(value, float) and not isfinite(value) else value
+
+
+def read_stored(path: str) -> Stored:
+    """Read a result of ours, which must be sound, or a bare one, which is left to be judged."""
+    name = source_name(path)
+    text = read_text(path, max_line=MAX_CHARACTERS)
+    try:
+        # json.loads tells the encodings of JSON apart; PowerShell's > writes UTF-16.
+        parts = json.loads(text.encode("utf-8", "surrogateescape"))
+    except (ValueError, RecursionError) as error:
+        raise KMeansError(f"{name} is not JSON ({error}); make it with fit --json") from None
+    if not isinstance(parts, dict) or not parts.keys() & {"format", "labels", "centers"}:
+        raise KMeansError(f'{name} has neither "labels" nor "centers"; make it with fit --json')
+    version = parts.get("format")
+    if type(version) is int and version > FORMAT:
+        raise KMeansError(f"{name} has format {version}, so it needs a newer kmeans-ref")
+    ours = "format" in parts
+    values = {}
+    for key, read in _READERS.items():
+        if parts.get(key) is not None and (ours or key in _BARE):
+            try:
+                values[key] = read(parts[key])
+            except (ValueError, ZeroDivisionError):
+                raise _damaged(name, key) from None
+    stored = Stored(**values)  # type: ignore[arg-type]  # each reader returns its field's type
+    if ours and (unsound := _unsound(stored)):
+        raise _damaged(name, unsound)
+    return stored
+
+
+def _damaged(name: str, key: str) -> KMeansError:
+    return KMeansError(f"{name} is damaged: {quoted(key)} is missing or malformed; make it again")
+
+
+def _unsound(stored: Stored) -> str | None:
+    """The first key that is absent, or does not fit the others."""
+    if stored.format != FORMAT:
+        return "format"
+    if stored.rules not in PRESETS:
+        return "rules"
+    if not stored.columns:
+        return "columns"
+    d, k, arithmetic = (
+        len(stored.columns),
+        len(stored.centers or ()),
+        PRESETS[stored.rules].arithmetic,
+    )
+
+    def fits(rows: Centers | None, count: int) -> bool:
+        try:
+            return len(rows or ()) == count > 0 and all(
+                len(row) == d and all(-inf < arithmetic.read(x) < inf for x in row)
+                for row in rows or ()
+            )
+        except (ValueError, OverflowError):
+            return False
+
+    scaling = stored.scaling
+    sound = {
+        "centers": fits(stored.centers, k),
+        "assigned_to": stored.assigned_to is None or fits(stored.assigned_to, k),
+        "scaled_centers": not scaling or fits(stored.scaled_centers, k),
+        "scaling": stored.scaled_centers is None
+        if scaling is None
+        else fits((scaling.means, scaling.scales), 2)
+        and min(scaling.scales) > 0
+        and stored.rules == "default",
+        "decimal": stored.decimal in (None, ".", ","),
+    }
+    return next((key for key, good in sound.items() if not good), None)
+
+
+def _a(kind: type[T]) -> Callable[[object], T]:
+    def read(value: object) -> T:
+        if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
+            raise ValueError
+        return value
+
+    return read
+
+
+def _each(read: Callable[[object], T]) -> Callable[[object], tuple[T, ...]]:
+    return lambda value: tuple(map(read, _a(list)(value)))
+
+
+def _number(value: object) -> Number:
+    if isinstance(value, list) and len(value) == 1 and not isinstance(value[0], list):
+        value = value[0]  # R's jsonlite wraps a single number
+    if value is None or value == "NA":
+        return nan
+    if isinstance(value, str):
+        if ratio := re.fullmatch(r"(-?\d{1,100000})(?:/(\d{1,100000}))?", value):
+            return Fraction(int(Decimal(ratio[1])), int(Decimal(ratio[2] or 1)))
+        return float(value)
+    return value if isinstance(value, float) else _a(int)(value)
+
+
+def _whole(value: object) -> int:
+    number = _number(value)
+    if number % 1 != 0:
+        raise ValueError
+    return int(number)
+
+
+def _row(value: object) -> Row:
+    return tuple(map(_number, value if isinstance(value, list) else [value]))
+
+
+def _label(value: object) -> Label:
+    return value if value is None or type(value) is int or isinstance(value, str) else _whole(value)
+
+
+def _scaling(value: object) -> Scaling:
+    parts = _a(dict)(value)
+    return Scaling(_row(parts.get("means")), _row(parts.get("scales")))
+
+
+_BARE = ("labels", "centers", "inertia", "iterations")
+_READERS: dict[str, Callable[[object], object]] = {
+    "format": _a(int),
+    "columns": _each(_a(str)),
+    "sizes": _each(_a(int)),
+    "inertia": _number,
+    "iterations": _whole,
+    "scaling": _scaling,
+    "header": _a(bool),
+    "labels": _each(_label),
+    **dict.fromkeys(["rules", "stop", "weights", "decimal", "separator"], _a(str)),
+    **dict.fromkeys(["centers", "scaled_centers", "assigned_to"], _each(_row)),
+}
