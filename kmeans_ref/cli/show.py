@@ -1,0 +1,135 @@
+"""What --plot and --explain do. `plot/` is imported only once one of them is given."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+from ..api import kmeans
+from ..clusters import Clustering
+from ..dataset import Dataset
+from ..door import read_centers, read_data
+from ..files.replace import check_target
+from ..inputs import Centers, KMeansError, Points
+from ..rules import Rules
+from ..search.find import first_start
+from .console import say
+
+if TYPE_CHECKING:
+    from ..plot.look import Look
+    from ..plot.story import Story
+    from ..search.choose import Choice
+    from .space import Space
+
+
+def add_plot_option(parser: ArgumentParser, page: bool = True) -> None:
+    explanation = "draw the result" + ", or write a page that steps through the run" * page
+    parser.add_argument("--plot", metavar="X.png|svg" + "|html" * page, help=explanation)
+
+
+def add_explain_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--explain", action="store_true", help="tell the run, pass by pass")
+
+
+def check_plot(args: Namespace, page: bool = True) -> None:
+    """Refuse before the work what would fail after it. A tutorial makes its own folders."""
+    if args.plot is None:
+        return
+    from ..plot.save import PAGE, PICTURES, ending
+
+    ending(args.plot, [*PICTURES, PAGE] if page else PICTURES)
+    if args.command != "tutorial":
+        check_target(args.plot)
+        others = filter(None, [args.file, getattr(args, "output", None)])
+        if os.path.realpath(args.plot) in map(os.path.realpath, others):
+            raise KMeansError(f"--plot would overwrite the table {args.plot}; give another name")
+
+
+def before_fit(args: Namespace, space: Space, initial: Points | None) -> None:
+    """A run from given centers is told first, so that one that fails is told as far as it gets."""
+    if args.explain and initial is not None:
+        _explain(args, _story(args, space, initial, None))
+
+
+def after_fit(args: Namespace, space: Space, initial: Points | None, result: Clustering) -> None:
+    """Tell a search, whose story ends in its result, and draw."""
+    story = cache(lambda: _story(args, space, initial, result))
+    if args.explain and initial is None:
+        _explain(args, story())
+    if args.plot:
+        _draw(args.plot, story(), result)
+
+
+def after_choose(args: Namespace, space: Space, choice: Choice) -> None:
+    if args.plot:
+        from ..plot.charts import choice_scene
+        from ..plot.save import save_scene
+
+        save_scene(choice_scene(choice, _look(space)), args.plot)
+        say(f"Wrote {args.plot}")
+
+
+def after_tutorial(path: str, points: Points, initial: Points, rules: Rules) -> None:
+    """Draw in the tutorials' colors, or write the page of the run under a tutorial's rules."""
+    from ..plot.look import TUTORIAL
+    from ..plot.story import Story
+
+    data = read_data(points, None, rules)
+    story = Story(data, read_centers(initial, data, rules), rules, TUTORIAL)
+    result = kmeans(points, initial=initial, rules=rules)
+    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+    _draw(path, story, result)
+
+
+def _story(
+    args: Namespace, space: Space, initial: Points | None, result: Clustering | None
+) -> Story:
+    from ..plot.story import Story
+
+    rules = Rules.named(args.rules)
+    rules = replace(rules, max_iterations=args.max_iterations or rules.max_iterations)
+    data = read_data(space.points, space.table.weights, rules)
+    if initial is not None:
+        return Story(data, read_centers(initial, data, rules), rules, _look(space))
+    return Story(data, _seeding(data, args.k, args.seed, rules), rules, _look(space), result)
+
+
+def _seeding(data: Dataset, k: int, seed: int, rules: Rules) -> Centers:
+    """The points from which the first search starts, in the arithmetic of these rules."""
+    start, default = first_start(data, k, seed), Rules().arithmetic
+    if rules.arithmetic == default:
+        return start
+    unrounded = {tuple(map(default.number, point)): point for point in data.points}
+    return read_centers([unrounded[center] for center in start], data, rules)
+
+
+def _look(space: Space) -> Look:
+    from ..plot.look import Look, Units
+
+    columns, scaling = space.table.columns, space.scaling
+    names = [f"column {name}" if name == str(i) else name for i, name in enumerate(columns, 1)]
+    return Look(None, names, list(map(Units, scaling.means, scaling.scales)) if scaling else None)
+
+
+def _explain(args: Namespace, story: Story) -> None:
+    from ..plot.explain import explain
+
+    taken = args.json or args.output == "-"  # standard output is for a program to read
+    for line in explain(story):
+        print(line, file=sys.stderr if taken else sys.stdout, flush=True)
+    print(file=sys.stderr if taken else sys.stdout)
+
+
+def _draw(path: str, story: Story, result: Clustering) -> None:
+    from ..plot.charts import clustering_scene
+    from ..plot.save import PAGE, save_scene, save_story
+
+    if path.lower().endswith(PAGE):
+        save_story(story, path)
+    else:
+        save_scene(clustering_scene(story.data, result, story.look), path)
+    say(f"Wrote {path}")
