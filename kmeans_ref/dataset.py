@@ -44,7 +44,7 @@ def as_rows(values: Iterable[Number], dimensions: int) -> list[Row]:
     return list(zip(*[iter(values)] * dimensions))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """Coordinates, row after row, with optional weights. Other views are built on first use."""
 

@@ -1,0 +1,128 @@
+"""Each accelerator, forced on hard inputs, takes the very steps of the plain scan."""
+
+from dataclasses import replace
+from math import cos, sin
+from random import Random
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from kmeans_ref import Rules, kmeans
+from kmeans_ref.door import read_centers, read_data
+from kmeans_ref.fast import partition_for
+from kmeans_ref.fast.blocks import HUGE, Blocks
+from kmeans_ref.fast.cutting import cut
+from kmeans_ref.fast.line import Line
+from kmeans_ref.partition import Partition
+from kmeans_ref.results import trace
+
+from ..strategies import nudged, problems
+
+RULES = Rules()
+
+
+def assert_same_steps(accelerator, points, initial, weights=None):
+    data = read_data(points, weights, RULES)
+    centers = read_centers(initial, data, RULES)
+    plain = list(trace(Partition(data, RULES), centers))
+    assert list(trace(accelerator(data, len(centers)), centers)) == plain
+    return len(plain)
+
+
+def line(data, k):
+    return Line(data, RULES)
+
+
+def blocks(size):
+    return lambda data, k: Blocks(data, RULES, k, size)
+
+
+def chosen(data, k):
+    return partition_for(data, k, RULES)
+
+
+@settings(max_examples=500)
+@given(problems(dimensions=(1, 1), most=20))
+def test_the_line_takes_the_plain_steps(problem):
+    assert_same_steps(line, *problem)
+
+
+@settings(max_examples=700)
+@given(problems(dimensions=(2, 4), most=20), st.sampled_from([1, 3, 100]))
+def test_blocks_take_the_plain_steps(problem, size):
+    assume(all(abs(x) < HUGE for point in problem.points for x in point))
+    assert_same_steps(blocks(size), *problem)
+
+
+COORDINATES = {
+    "lattice": lambda r: r.randrange(5),
+    "tenths": lambda r: r.randrange(9) / 10,
+    "near-ties": lambda r: nudged(float(r.randint(1, 4)), r.randint(-2, 2)),
+    "smooth": lambda r: r.gauss(0, 1),
+    "offset": lambda r: 1e15 + r.randrange(40) / 8,
+    "outliers": lambda r: r.gauss(0, 1) if r.random() < 0.99 else r.choice([1e9, -1e12]),
+    "every-scale": lambda r: r.random() * 10.0 ** r.randint(-320, 95),
+    "mostly-equal": lambda r: 7 if r.random() < 0.97 else r.random(),
+    "small": lambda r: r.random() * 1e-99,
+    "squares-vanish": lambda r: r.random() * 1e-161,
+    "subnormal": lambda r: r.randrange(30) * 5e-324,
+    "large": lambda r: r.random() * 1e98,
+    "huge": lambda r: r.uniform(-1, 1) * 1.7e308,
+}
+
+
+@pytest.mark.parametrize("kind", COORDINATES)
+@pytest.mark.parametrize("d", [1, 2, 3, 9])
+def test_the_chosen_accelerator_takes_the_plain_steps(kind, d):
+    random = Random(f"{kind} {d}")
+    points = [[COORDINATES[kind](random) for _ in range(d)] for _ in range(300)]
+    initial = [*random.sample(points, 5), [1e200] * d]
+    assert_same_steps(chosen, points, [*initial, initial[0]])
+    assert_same_steps(chosen, points, initial, [random.choice([0, 1, 0.3]) for _ in points])
+
+
+@pytest.mark.parametrize("d", [2, 3, 30])
+def test_points_a_hair_from_a_boundary_get_their_true_side(d):
+    """Margins of every size near the grid's error, which a bound that is too tight gets wrong."""
+    random = Random(d)
+    for _ in range(5):
+        normal = [random.gauss(0, 1) for _ in range(d)]
+        points = []
+        for _ in range(400):
+            x = [random.choice([-1, 1]) * random.uniform(0.9, 1) for _ in range(d)]
+            along = sum(a * b for a, b in zip(x, normal)) / sum(a * a for a in normal)
+            hair = random.uniform(-1, 1) * 10 ** random.uniform(-8, -3)
+            points.append([a - (along + hair) * b for a, b in zip(x, normal)])
+        assert_same_steps(blocks(400), points, [normal, [-a for a in normal]])
+
+
+def test_a_long_run_does_not_drift():
+    points = [(t * cos(t / 90) / 100, t * sin(t / 90) / 100) for t in range(1500)]
+    assert assert_same_steps(blocks(64), points, points[:9]) > 50
+    assert assert_same_steps(line, range(2000), range(12)) > 200
+
+
+@pytest.mark.parametrize("d, kind", [(1, Line), (2, Blocks)])
+@pytest.mark.parametrize("cap", [None, 1, 3])
+def test_results_are_identical_also_when_cut_short(d, kind, cap):
+    random = Random(1)
+    points = [[random.random() for _ in range(d)] for _ in range(700)]
+    assert type(chosen(read_data(points, None, RULES), 6)) is kind
+    options = {"initial": points[:6], "max_iterations": cap}
+    assert kmeans(points, **options) == kmeans(points, accelerate=False, **options)
+
+
+@pytest.mark.parametrize(
+    "rules", [replace(RULES, ties="last"), replace(RULES, stop="labels"), "exact", "scipy"]
+)
+def test_other_rules_keep_the_plain_scan(rules):
+    rules = Rules.named(rules)
+    assert type(partition_for(read_data(range(999), None, rules), 3, rules)) is Partition
+
+
+def test_a_far_point_gets_a_block_of_its_own():
+    points = [(i % 20, i // 20) for i in range(400)] + [(1e9, 0)]
+    groups = list(cut(read_data(points, None, RULES), 256))
+    assert [400] in groups
+    assert sorted(i for rows in groups for i in rows) == list(range(401))
