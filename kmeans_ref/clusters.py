@@ -27,8 +27,8 @@ class Point(Sequence[N], Generic[N]):
 
     def __post_init__(self) -> None:
         coords = tuple(self.coords) if isinstance(self.coords, Iterable) else ()
-        if not coords:
-            raise KMeansError(f"a Point takes coordinates, such as (2, 3), not {self.coords!r}")
+        if not coords or not all(hasattr(x, "__float__") for x in coords):
+            raise KMeansError(f"a Point takes numbers, such as (2, 3), not {self.coords!r}")
         object.__setattr__(self, "coords", coords)
 
     @overload
