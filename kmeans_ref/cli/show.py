@@ -6,7 +6,6 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from functools import cache
 from typing import TYPE_CHECKING
 
 from ..api import kmeans
@@ -57,11 +56,15 @@ def before_fit(args: Namespace, space: Space, initial: Points | None) -> None:
 
 def after_fit(args: Namespace, space: Space, initial: Points | None, result: Clustering) -> None:
     """Tell a search, whose story ends in its result, and draw."""
-    story = cache(lambda: _story(args, space, initial, result))
-    if args.explain and initial is None:
-        _explain(args, story())
-    if args.plot:
-        _draw(args.plot, story(), result)
+    tell, page = args.explain and initial is None, _is_page(args.plot)
+    if tell or page:
+        story = _story(args, space, initial, result)
+        if tell:
+            _explain(args, story)
+        if page:
+            _write_page(args.plot, story)
+    if args.plot and not page:
+        _draw(args.plot, Dataset.of(space.points, space.table.weights), result, _look(space))
 
 
 def after_choose(args: Namespace, space: Space, choice: Choice) -> None:
@@ -79,10 +82,11 @@ def after_tutorial(path: str, points: Points, initial: Points, rules: Rules) -> 
     from ..plot.story import Story
 
     data = read_data(points, None, rules)
-    story = Story(data, read_centers(initial, data, rules), rules, TUTORIAL)
-    result = kmeans(points, initial=initial, rules=rules)
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-    _draw(path, story, result)
+    if _is_page(path):
+        _write_page(path, Story(data, read_centers(initial, data, rules), rules, TUTORIAL))
+    else:
+        _draw(path, data, kmeans(points, initial=initial, rules=rules), TUTORIAL)
 
 
 def _story(
@@ -124,12 +128,20 @@ def _explain(args: Namespace, story: Story) -> None:
     print(file=sys.stderr if taken else sys.stdout)
 
 
-def _draw(path: str, story: Story, result: Clustering) -> None:
-    from ..plot.charts import clustering_scene
-    from ..plot.save import PAGE, save_scene, save_story
+def _is_page(path: str | None) -> bool:
+    return path is not None and path.lower().endswith(".html")
 
-    if path.lower().endswith(PAGE):
-        save_story(story, path)
-    else:
-        save_scene(clustering_scene(story.data, result, story.look), path)
+
+def _write_page(path: str, story: Story) -> None:
+    from ..plot.save import save_story
+
+    save_story(story, path)
+    say(f"Wrote {path}")
+
+
+def _draw(path: str, data: Dataset, result: Clustering, look: Look) -> None:
+    from ..plot.charts import clustering_scene
+    from ..plot.save import save_scene
+
+    save_scene(clustering_scene(data, result, look), path)
     say(f"Wrote {path}")

@@ -12,7 +12,7 @@ from .scene import Spot
 
 SIZE = 20  # of the font, in the units of its strokes
 GAP = 3.6  # between letters
-SPACE = 5.6
+SPACE = 6.6
 DIGIT = 11.6  # all digits are equally wide, so that numbers line up
 
 

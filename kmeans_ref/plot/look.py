@@ -13,7 +13,7 @@ from .scene import Outline, Spot
 # Colors that stay apart under color blindness: six of Okabe and Ito's, two of Tol's, a gray.
 COLORS = (
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
-    *("#332288", "#b4b4b4", "#882255"),
+    *("#332288", "#c0c0c0", "#882255"),
 )
 OUTLINES: tuple[Outline, ...] = (
     (),
@@ -23,6 +23,7 @@ OUTLINES: tuple[Outline, ...] = (
     ((-1.25, -0.85), (1.25, -0.85), (0, 1.3)),
     ((-0.85, -1.25), (1.3, 0), (-0.85, 1.25)),
 )
+RECENT = 30  # wearers of a color to keep away from; all of them would take k² steps
 
 
 class Units(NamedTuple):
@@ -53,7 +54,7 @@ class Look:
         most, colors, outlines = ceil(len(centers) / len(wearers)), [], []
         for center in centers:
             gaps = {
-                c: min((dist(center, other) for other in others), default=inf)
+                c: min((dist(center, other) for other in others[-RECENT:]), default=inf)
                 for c, others in enumerate(wearers)
                 if len(others) < most
             }

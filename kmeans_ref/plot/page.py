@@ -24,6 +24,7 @@ from .view import View, radii
 WIDTH, HEIGHT, TEXT = 560, 400, 15  # the text is large enough to survive a phone's shrinking
 SAMPLE, CELL = 2000, 12  # see View.visible
 MOST_FRAMES, MOST_CENTERS = 300, 4000  # in all frames together
+MOST_REGIONS = 500
 ENDING = 9  # frames that are kept from the end of a long run
 
 
@@ -91,7 +92,7 @@ def _described(story: Story, view: View, rows: Sequence[int]) -> Iterator[dict[s
             pinned = list(map(view.panel.pinned, true))
             entry["centers"] = [[round(x, 1), round(y, 1)] for x, y in pinned]
             entry["outside"] = [j for j in range(k) if pinned[j] != true[j]]
-            polygons = [] if view.components else regions(view, true)
+            polygons = [] if view.components or k > MOST_REGIONS else regions(view, true)
             for j in _shadowed(story, frame.centers) if polygons else []:
                 polygons[j] = []
             entry["regions"] = list(map(pairs, polygons))

@@ -17,7 +17,7 @@ from ..arithmetic import Integers
 from ..clusters import Clustering
 from ..dataset import Dataset
 from ..fast import partition_for
-from ..inputs import Centers, Row
+from ..inputs import Centers, KMeansError, Row
 from ..lloyd import Pass, lloyd
 from ..partition import Partition, group
 from ..results import finish
@@ -54,9 +54,14 @@ class Story:
         frame = Frame("start", 0, self.start, (), Fraction(0), 0, self._opening())
         yield frame
         partition = partition_for(self.data, len(self.start), self.rules)
-        for step in lloyd(partition, self.start):
-            yield (frame := self._assign(partition, step, frame))
-            yield (frame := self._update(partition, step, frame))
+        try:
+            for step in lloyd(partition, self.start):
+                yield (frame := self._assign(partition, frame))
+                yield (frame := self._update(partition, step, frame))
+        except KMeansError:
+            if partition.centers == frame.centers:  # show the assignment that the update failed on
+                yield self._assign(partition, frame)
+            raise
         yield (frame := self._stop(partition, step, frame))
         if self.found:
             yield from self._search(self.found, frame)
@@ -97,10 +102,10 @@ class Story:
             parts.append("The columns are standardized: figures count standard deviations.")
         return parts
 
-    def _assign(self, partition: Partition, step: Pass, before: Frame) -> Frame:
-        labels, inertia = tuple(partition.labels()), partition.inertia(step.centers)
+    def _assign(self, partition: Partition, before: Frame) -> Frame:
+        labels, inertia = tuple(partition.labels()), partition.inertia(before.centers)
         moved = sum(map(ne, labels, before.labels)) if before.labels else len(labels)
-        frame = Frame("assign", step.number, step.centers, labels, inertia, moved, [])
+        frame = Frame("assign", before.number + 1, before.centers, labels, inertia, moved, [])
         parts = ["Each point joins its nearest center."]
         if before.labels:
             parts.append(f"{_subject(moved, 'point', 'change')} cluster.")

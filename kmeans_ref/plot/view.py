@@ -54,7 +54,7 @@ class View:
 
         left = room_for(self.y, height, size) + size  # widening may add a sign or a digit
         self.panel = Panel(left, top, right - left, height)
-        if self.y and 1 / 3 <= self.stretch <= 3:  # one scale for both, so that near looks near
+        if self.y and 1 / 3 <= self.stretch <= 2:  # one scale for both, so that near looks near
             unit = max(self.x.span / self.panel.width, self.y.span / height)
             height = max(ceil(self.y.span / unit), height * 2 // 3)
             self.x, self.y = self.x.widened(unit * (right - left)), self.y.widened(unit * height)
