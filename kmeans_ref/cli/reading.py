@@ -62,7 +62,7 @@ def load_table(
         header = stored.header if args.header is None else args.header
         options = replace(options, columns=stored.columns, header=header)
     if stored and stored.decimal:
-        options = replace(options, usual_decimal=(stored.separator or "", stored.decimal))
+        options = replace(options, usual_decimal=[(stored.separator or "", stored.decimal)])
     table = read_table(args.file, options, Rules.named(rules).arithmetic)
     if say_columns:
         for line in column_lines(table):

@@ -55,7 +55,7 @@ def why_skip(place: int, name: str, cells: Sequence[str]) -> str | None:
         return "empty"
     if (place == 0 and not name) or re.fullmatch(r"Unnamed: 0(\.\d+)?", name):
         return "row names"
-    if name.lower() == "index":
+    if name.lower() in ("index", "#"):
         return "an index"
     if re.fullmatch(r"cluster(_\d+)?", name):  # what --output adds
         return "earlier labels"
@@ -71,11 +71,15 @@ def why_skip(place: int, name: str, cells: Sequence[str]) -> str | None:
 
 
 def id_notes(names: Sequence[str], columns: Sequence[Sequence[Number]]) -> list[str]:
-    return [
-        f"{quoted(name)} looks like an id, as its whole numbers all differ; if so, --ignore it"
-        for name, values in zip(names, columns)
-        if len(columns) > 1 and _looks_like_id(values)
-    ]
+    """Used columns that may be no measurements after all."""
+    notes = []
+    for name, values in zip(names, columns):
+        if len(columns) > 1 and not any(value % 1 for value in values):
+            if min(values) > 36_526 and max(values) < 51_136:  # days from 1900 to 2000 and 2040
+                notes.append(f"{quoted(name)} may be a spreadsheet's dates; if so, --ignore it")
+            elif _looks_like_id(values):
+                notes.append(f"{quoted(name)} looks like an id, not a measure; if so, --ignore it")
+    return notes
 
 
 def variance_notes(names: Sequence[str], points: Sequence[Row]) -> list[str]:
@@ -90,9 +94,9 @@ def variance_notes(names: Sequence[str], points: Sequence[Row]) -> list[str]:
 
 
 def _looks_like_id(values: Sequence[Number]) -> bool:
-    """All different and whole, and also close together, in order, or equally long."""
+    """All different, and also close together, in order, or equally long."""
     n = len(values)
-    if n < 5 or any(value % 1 for value in values) or len(set(values)) < n:
+    if n < 5 or len(set(values)) < n:
         return False
     low, high = min(values), max(values)
     equally_long = low >= 1000 and len(str(int(low))) == len(str(int(high)))

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 
 from .columns import distinct_names
-from .layout import SPACES
 from .numerals import is_number
-from .sheet import Sheet, with_sources
+from .records import SPACES, with_sources
+from .sheet import Sheet
 
 
 def labelled(sheet: Sheet, labels: Sequence[int | None]) -> bytes:

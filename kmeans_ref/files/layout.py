@@ -1,151 +1,150 @@
-"""What separates the cells, and where the table starts. Both are judged from the first rows."""
+"""What separates the cells, and which row looks like a header: judged from the first rows."""
 
 from __future__ import annotations
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from io import StringIO
-from itertools import islice
 
-from .numerals import is_missing, is_number
+from ..inputs import KMeansError
+from .numerals import is_missing, is_number, numeral
+from .records import ONE_COLUMN, SPACES, Record, is_filler, lines_of, records_of
+from .text import quoted
 
-Record = list[str]
-
-SPACES, ONE_COLUMN = " ", ""
-SEPARATORS = ("\t", ";", ",", "|", SPACES, ONE_COLUMN)  # the earlier wins a draw
-SAMPLE_ROWS = 200
+SEPARATORS = ("\t", ";", "|", ",", SPACES, ONE_COLUMN)  # the earlier wins a draw
+SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 3_000_000
 
 
-def lines_of(text: str) -> Iterable[str]:
-    """Lines with their ends. Unlike `splitlines`, only CR and LF end one."""
-    return StringIO(text, newline="")
+def find_layout(text: str, decimal: str | None, header: bool | None) -> Layout:
+    """Try each separator that occurs in the first lines, and keep the one that explains most."""
+    lines = lines_of(text[:SAMPLE_CHARACTERS])
+    if len(text) > SAMPLE_CHARACTERS:
+        del lines[-1]  # it is cut off
+    preamble = next((i for i, line in enumerate(lines) if line.strip()[:1] not in "#"), 0)
+    head = "".join(lines[: preamble + SAMPLE_ROWS])
+    if told := re.match(r'"?sep=([\t;,|])"?[\t;,|]*(?=[\r\n])', head):  # a line for Excel
+        return Layout(" " + head[told.end() :], told[1])
+    occurs = head.replace("\t", " \t")
+    layouts = {sep: Layout(head, sep) for sep in SEPARATORS if sep in occurs}
+    if "," in layouts and (loser := _comma_or_one_column(layouts, decimal)) is not None:
+        del layouts[loser]
+    most = max(len(layout.data) for layout in layouts.values())
+    enough = [layout for layout in layouts.values() if 2 * len(layout.data) >= most]
+    return max(enough, key=lambda layout: layout.merit(header))
 
 
-def records_of(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[Record]:
-    if separator == SPACES:
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    return csv.reader(lines, delimiter=separator or "\x1f", skipinitialspace=True, strict=strict)
-
-
-def is_filler(record: Record, width: int) -> bool:
-    """Whether this is a blank row, a code fence or a comment."""
-    if record == [""]:  # a pair of quotes, as pandas writes a missing value that is alone
-        return width > 1
-    text = "".join(record).strip()
-    if text.startswith("#"):
-        return record[0] == "#" or record[0][:2] == "# " or len(record) < width
-    return not text or text.startswith("```")
+def _comma_or_one_column(layouts: dict[str, Layout], decimal: str | None) -> str | None:
+    """A line such as 1,5 is one number or two. Return the reading that is ruled out, if one is."""
+    one, two = layouts[ONE_COLUMN], layouts[","]
+    if not one.data or not set(one.data) >= set(two.data):
+        return ONE_COLUMN
+    cells = [one.records[i][0] for i in one.data]
+    if decimal:
+        return "," if all(numeral(cell, decimal) for cell in cells) else ONE_COLUMN
+    if two.width == 2 and (one.header is None or two.header is not None):
+        # "Weight, kg" above 71,5 may be one name, and the 05 of 1,05 is hardly a number.
+        with_unit = two.header is not None and ", ".join(two.records[two.header]) in one.head
+        if with_unit or any(re.search(r",0\d", cell) for cell in cells):
+            raise KMeansError(
+                f"{quoted(max(cells, key=len))} may be one number or two; "
+                "pass --decimal , for one column, or --decimal . for two"
+            )
+    return None
 
 
 class Layout:
-    """The first records under one separator. `header` and `start` count records from 0."""
+    """The first records under one separator. Rows are indices into `records`."""
 
     def __init__(self, head: str, separator: str) -> None:
         self.head, self.separator = head, separator
-        self.records = [
-            [cell.strip() for cell in record]
-            for record in islice(records_of(lines_of(head), separator), SAMPLE_ROWS)
+        records = records_of(lines_of(head), separator)
+        self.records = [[cell.strip() for cell in record] for record in records]
+        self.rows = [i for i, row in enumerate(self.records) if not is_filler(row, separator)]
+        # In each record, the places that hold a number, and those that hold other text.
+        self.numbers = [{j for j, c in enumerate(row) if is_number(c)} for row in self.records]
+        self.words = [
+            {j for j, cell in enumerate(row) if j not in numbers and not is_missing(cell)}
+            for row, numbers in zip(self.records, self.numbers)
         ]
-        self.rows = [i for i, record in enumerate(self.records) if not is_filler(record, 0)]
-        self.numbers = [{j for j, c in enumerate(r) if is_number(c)} for r in self.records]
-        self.data = [i for i in self.rows if self.numbers[i]]
+        numbers = Counter(j for i in self.rows for j in self.numbers[i])
+        words = Counter(j for i in self.rows if self.numbers[i] for j in self.words[i])
+        self.numeric = {j for j in numbers if numbers[j] >= words[j]}  # the columns of numbers
+        self.data = [i for i in self.rows if self.numbers[i] & self.numeric]  # rows with some
         widths = Counter(len(self.records[i]) for i in self.data or self.rows)
         self.width = max(widths, key=lambda width: (widths[width], width), default=0)
-        counts = Counter(j for i in self.data for j in self.numbers[i])
-        words = Counter(j for i in self.data for j in self.words(i))
-        self.numeric = {j for j in counts if counts[j] >= words[j]}
-        self.data = [i for i in self.data if self.numbers[i] & self.numeric]
         self.header = self._find_header()
-        # Without a header, a row whose numbers are all missing is data too.
-        full = [i for i in self.rows if len(self.records[i]) == self.width and self._is_gap(i)]
-        self.start = min(self.data[:1] + full[:1] or self.rows[:1] or [0])
-
-    def words(self, i: int) -> set[int]:
-        """The places in record i that hold text."""
-        return {j for j, c in enumerate(self.records[i]) if not is_missing(c)} - self.numbers[i]
+        # Where the data starts if there is no header: NA counts, as a number does.
+        self.start = min([*self.data, *filter(self._is_all_missing, self.rows)] or self.rows or [0])
 
     def names(self, i: int) -> Record:
-        """Record i as a header, with a name for each column."""
-        names = list(self.records[i])
-        if self.separator == SPACES and names[0] == "#" and len(names) != self.width:
-            del names[0]  # NumPy writes its header as a comment
-        names[:1] = [name.removeprefix("# ") for name in names[:1]]
+        """Record i as a header."""
+        first, *others = self.records[i]
+        names = [first.removeprefix("# "), *others]  # NumPy writes its header as a comment
+        if self.separator == SPACES and first == "#":
+            names = others
         return ["", *names] if len(names) == self.width - 1 and self._has_row_names() else names
 
-    def merit(self) -> tuple[bool, ...]:
+    def merit(self, header: bool | None) -> tuple[bool, ...]:
         """How well the separator explains the text, the weightiest sign first."""
-        rows = [self.records[i] for i in self.data]
-        cells = {self.records[i][j] for i in self.data for j in self.words(i)}
-        if self.separator == SPACES:  # words with commas in them point to another separator
-            intact = not any("," in cell or ";" in cell for cell in cells)
-        else:  # and so do two numbers in one cell
-            intact = not any(re.fullmatch(r"[\d.+-]+(\s+[\d.+-]+)+", cell) for cell in cells)
+        words = {self.records[i][j] for i in self.data for j in self.words[i]}
+        if self.separator == SPACES:  # a word with a comma in it points to another separator
+            intact = not any(re.search("[,;|]", word) for word in words)
+        else:  # and so does the "5 2" that commas cut out of 1,5 2,5
+            cut = re.compile(r"[\d.+-]+( +[\d.+-]+)+").fullmatch
+            intact = self.separator != "," or not any(map(cut, words))
+        split = self.width > 1
         named = self.header is not None and len(self.names(self.header)) >= self.width
-        split = self.separator != ONE_COLUMN
         return (
-            bool(rows) and (not split or self.width > 1),
-            named and split and (intact or self.separator != SPACES),
-            named or self.start - 1 not in self.rows,  # no line just above is left unexplained
-            split and intact and all(len(row) == self.width for row in rows) and self.width > 1,
+            split or self.separator == ONE_COLUMN,
+            split and named and (intact or self.separator != SPACES),
+            named or header is False or self.start - 1 not in self.rows,  # no stray line above
+            split and intact and all(len(self.records[i]) == self.width for i in self.data),
         )
 
     def _find_header(self) -> int | None:
         """The fullest row above the data that has words where the data has numbers."""
-        solid = (i for i in self.data if 0 in self.numbers[i] or self._is_complete(i))
-        end = next(solid, self.data[0] if self.data else len(self.records))
-        found = [i for i in range(end) if self._could_be_header(i)]
-        return max(found, key=self._rank, default=None)
+        surely_data = (i for i in self.data if 0 in self.numbers[i] or self._is_complete(i))
+        end = next(surely_data, self.data[0] if self.data else len(self.records))
+        return max(filter(self._could_be_header, range(end)), key=self._rank, default=None)
 
     def _is_complete(self, i: int) -> bool:
-        record = self.records[i]
-        return self.numbers[i] >= self.numeric and 2 * sum(map(bool, record)) > self.width
+        """Unlike a title, such as "Year,2024"."""
+        return self.numbers[i] >= self.numeric and 2 * sum(map(bool, self.records[i])) > self.width
 
-    def _is_gap(self, i: int) -> bool:
-        marked = any(self.records[i][j] for j in self.numeric if j < self.width)
-        return marked and not self.words(i) & self.numeric
+    def _is_all_missing(self, i: int) -> bool:
+        cells = [cell for j, cell in enumerate(self.records[i]) if j in self.numeric]
+        return len(self.records[i]) == self.width and any(cells) and all(map(is_missing, cells))
 
     def _could_be_header(self, i: int) -> bool:
         record = self.records[i]
-        if not any(record) or record[0].startswith("```") or self.numbers[i] & self.numeric:
+        comment = record and record[0].startswith("#") and ":" not in "".join(record)
+        if not (i in self.rows or comment) or self.numbers[i] & self.numeric:
             return False
         names = self.names(i)
         if (self.separator == SPACES or i not in self.rows) and len(names) != self.width:
             return False
-        words = {j for j, name in enumerate(names) if not is_missing(name)}
-        return bool(words & self.numeric or not self.data) and (self.width == 1 or any(words - {0}))
+        words = {j for j, name in enumerate(names) if not is_missing(name) or name == "Na"}
+        if i + 1 not in self.rows and self.numeric - words - {0}:  # a title, set apart
+            return False
+        alone = words == {0} and any(any(self.records[row][1:]) for row in self.data)
+        return bool(words & self.numeric or not self.data) and not alone
 
     def _rank(self, i: int) -> tuple[int, bool, bool, bool]:
         """Of equally full rows the first is the header, unless it looks like a title."""
         names = self.names(i)[: self.width]
-        a_phrase = self.width == 1 and " " in names[0] and not any(map(str.isdigit, self._below(i)))
-        return sum(map(bool, names)), i in self.rows, i + 1 in self.rows, not a_phrase
-
-    def _below(self, i: int) -> str:
-        return "".join(self.records[i + 1]) if i + 1 < len(self.records) else ""
+        below = "".join(self.records[i + 1]) if i + 1 in self.rows else ""
+        text = " ".join(names)
+        loose = self.separator == ONE_COLUMN or (
+            self.separator == SPACES and text == text.capitalize()
+        )
+        phrase = loose and " " in text and not re.search(r"\d", below)
+        return sum(map(bool, names)), i in self.rows, i + 1 in self.rows, not phrase
 
     def _has_row_names(self) -> bool:
         """R writes row names first, and no name above them."""
         firsts = [self.records[i][0] for i in self.data]
         if not firsts or len(set(firsts)) < len(firsts):
             return False
-        if re.search(f'[\r\n]"{re.escape(firsts[-1])}"', self.head) and firsts[-1].isdigit():
-            return True
-        counting = list(map(str, range(len(firsts) + 1)))
-        named = 0 not in self.numeric or firsts in (counting[1:], counting[:-1])
-        return named and (self.separator != "," or f'"{firsts[-1]}"' in self.head)
-
-
-def find_layout(head: str, decimal: str | None, header: bool | None) -> Layout:
-    """Try each separator that occurs in the first lines, and keep the best."""
-    if told := re.match(r'"?sep=([\t;,|])"?[\t;,|]*[\r\n]', head):  # a line for Excel
-        return Layout(head[told.end() - 1 :], told[1])
-    occurs = head.replace("\t", " \t")
-    layouts = [Layout(head, separator) for separator in SEPARATORS if separator in occurs]
-    alone = layouts[-1]
-    if decimal == "," and alone.data and len(alone.data) >= len(alone.rows) - 1:
-        layouts = [layout for layout in layouts if layout.separator != ","]
-    if header is False:
-        return max(layouts, key=lambda layout: layout.merit()[::3])
-    return max(layouts, key=Layout.merit)
+        if f'\n"{firsts[-1]}"' in self.head:
+            return 0 not in self.numeric or firsts[-1].isdigit()
+        counting = firsts == [str(i + 1) for i in range(len(firsts))]
+        return self.separator in ("\t", SPACES) and (counting or 0 not in self.numeric)

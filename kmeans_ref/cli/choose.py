@@ -1,0 +1,35 @@
+"""The `choose` command."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
+
+from ..files.stored import as_json
+from ..search.choose import choose
+from .console import note, progress_bar
+from .jobs import add_jobs_option, pool
+from .reading import add_table_options, load_table, whole
+from .space import Space, add_standardize_option
+
+MAX_K = 1000  # each k up to it is a search of its own
+
+
+def configure(parser: ArgumentParser) -> None:
+    explanation = "try each k from 2 to K (default: 10)"
+    parser.add_argument("--max-k", type=whole(2, MAX_K), default=10, metavar="K", help=explanation)
+    add_standardize_option(parser)
+    add_jobs_option(parser, "the values of k")
+    parser.add_argument("--json", action="store_true", help="print k and the rows as JSON")
+    add_table_options(parser)
+
+
+def run(args: Namespace) -> int:
+    space, ks = Space.of(load_table(args), args.standardize), range(2, args.max_k + 1)
+    with pool(min(args.jobs, len(ks))) as executor, progress_bar() as progress:
+        choice = choose(space.points, ks, executor=executor, progress=progress)
+    if args.json:
+        for text in choice.notes:
+            note(text)
+    print(as_json(asdict(choice)) if args.json else choice)
+    return 0
