@@ -81,7 +81,7 @@ def _marks(view: View, data: Dataset, labels: Sequence[int], sizes: Counter[int]
     return {key: groups[key] for key in sorted(groups, key=lambda key: (-key[0], -sizes[key[1]]))}
 
 
-def written_values(view: View, data: Dataset, size: int = 11) -> Iterator[Shape]:
+def written_values(view: View, data: Dataset) -> Iterator[Shape]:
     """On a short number line, write each value over its point, as far as there is room."""
     if not view.number_line or len(data) > 20:
         return
@@ -91,9 +91,10 @@ def written_values(view: View, data: Dataset, size: int = 11) -> Iterator[Shape]
     free, top = -inf, min(y for _, y in view.spots) - 2 * view.radius - 2
     for (x, _), value in sorted(zip(view.spots, values)):
         text = figure(value, digits)
-        if x - text_width(text, size) / 2 > free and digits < 8:
-            yield Text(x, top, text, size, INK, "middle")
-            free = x + text_width(text, size) / 2
+        half = text_width(text, 11) / 2
+        if x - half > free and digits < 8:
+            yield Text(x, top, text, 11, INK, "middle")
+            free = x + half
 
 
 def _centers(view: View, centers: Sequence[Row], marks: Groups, look: Look) -> Iterator[Shape]:

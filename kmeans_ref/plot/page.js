@@ -95,7 +95,7 @@ function drawCenters(frame, t) {
     if (frame.kind === "renumber") return;
     // Only Lloyd's own steps leave a trail.
     const trail = frames.slice(0, t + 1).filter((f) => f.kind !== "refine").map((f) => f.centers[j]);
-    add(layers.trails, "path", {d: `M${trail.join(" ")}${disc(trail[0], 2)}`});
+    add(layers.trails, "path", {d: `M${trail.join(" ")}`});
   });
 }
 

@@ -40,7 +40,7 @@ def to_page(story: Story) -> str:
         notes.append(f"{len(rows):,} points are drawn, and all are counted")
     if view.y and not view.components and not 0.99 < view.stretch < 1.01:
         notes.append("the axes differ in scale, which distorts distances")
-    shapes = [*panel.axes(view.x, view.y, TEXT), *written_values(view, data, TEXT - 3)]
+    shapes = [*panel.axes(view.x, view.y, TEXT), *written_values(view, data)]
     run = {
         "panel": [panel.left, panel.top, panel.width, panel.height],
         "spots": [[round(x, 1) for x in view.spots[i]] for i in rows],

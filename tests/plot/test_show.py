@@ -1,0 +1,130 @@
+"""--plot and --explain, through the command line."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from kmeans_ref.rules import PRESETS
+
+from ..support import IRIS, ROOT, cli, need_module
+from .support import TEN, run_of, texts
+
+PEOPLE = "age,income,n\n20,31000,1\n24,90000,3\n61,30000,1\n65,88000,0\n70,35000,2\n"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "people.csv").write_text(PEOPLE)
+    (tmp_path / "ten.csv").write_text("\n".join(map(str, TEN)))
+    return tmp_path
+
+
+def run(command, **options):
+    done = cli(*shlex.split(command), **options)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def frames_in(path):
+    return run_of(path.read_text(encoding="utf-8"))["frames"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *(f"--initial '20,31000;24,90000' --ignore n --rules {name}" for name in PRESETS),
+        "--initial '20,31000;61,30000' --weights n --standardize",
+        "--initial '20,31000;61,30000' --ignore n --max-iterations 1",
+        "-k 3 --weights n --standardize --seed 4 --restarts 2",
+        "-k 2 --rules exact",
+        "-k 2 --max-iterations 1",
+        "-k 1",
+    ],
+)
+def test_page_and_explanation_end_in_the_result_and_leave_the_json_alone(options, folder):
+    plain = run(f"fit people.csv {options} --json")
+    shown = run(f"fit people.csv {options} --json --explain --plot run.html")
+    assert shown.stdout == plain.stdout
+    frames, result = frames_in(folder / "run.html"), json.loads(shown.stdout)
+    labels = {}
+    for frame in frames:
+        changes = frame.get("changes", [])
+        labels.update(zip(changes[::2], changes[1::2]))
+        assert frame["sentence"] in " ".join(shown.stderr.split())
+    assert list(labels.values()) == result["labels"]
+    top, _, bottom = str(result["inertia"]).partition("/")
+    assert float(frames[-1]["inertia"]) == pytest.approx(float(top) / float(bottom or 1), rel=1e-4)
+
+
+def test_a_search_is_told_from_its_seeding_to_what_refinement_gained():
+    told = run(f"fit {shlex.quote(str(IRIS))} -k 8 --explain").stdout
+    assert told.index("k-means++") < told.index("Refinement gains") < told.index("share")
+
+
+def test_an_exact_search_starts_from_exact_points(folder):
+    (folder / "a.csv").write_text("0.1\n0.7\n")
+    assert "is 0." in run("fit a.csv -k 2 --rules exact --explain").stdout.splitlines()[8]
+
+
+def test_a_run_that_fails_is_told_as_far_as_it_gets():
+    done = cli("fit", "ten.csv", "--initial", "5;5", "--rules", "r", "--explain")
+    assert done.returncode == 2 and "is empty" in done.stderr
+    assert done.stdout.count("tie of 0 and 1: the first wins") == len(TEN)
+
+
+def test_a_table_on_standard_output_is_left_alone():
+    done = run("fit ten.csv -k 2 --output - --explain")
+    assert len(done.stdout.split()) == len(TEN) and "Pass 1, assign" in done.stderr
+
+
+def test_a_standardized_fit_is_drawn_in_the_files_units(folder):
+    done = run("fit people.csv -k 2 --ignore n --standardize --plot a.svg")
+    assert {"age", "60", "income", "80,000"} <= set(texts((folder / "a.svg").read_bytes()))
+    assert "Wrote a.svg" in done.stderr
+
+
+def test_choose_draws_its_curves_beside_pure_json(folder):
+    k = json.loads(run("choose ten.csv --json --plot a.svg").stdout)["k"]
+    assert texts((folder / "a.svg").read_bytes())[0].endswith(f"k = {k}")
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("fit missing.csv -k 2 --plot a.pdf", ".png or .svg or .html"),
+        ("fit missing.csv -k 2 --plot ''", ".png or .svg or .html"),
+        ("fit missing.csv -k 2 --plot no/a.png", "no folder"),
+        ("fit a.svg -k 2 --plot ./a.svg", "would overwrite"),
+        ("choose missing.csv --plot a.html", ".png or .svg"),
+        ("tutorial integer --plot a.gif", ".png or .svg or .html"),
+    ],
+)
+def test_a_bad_path_is_refused_before_anything_is_read(command, said):
+    done = cli(*shlex.split(command), input="")
+    assert (done.returncode, done.stdout) == (2, "") and said in done.stderr
+
+
+def test_the_plane_tutorial_saves_its_picture_and_says_so(folder):
+    assert "static/images/plot.png" in run("tutorial plane").stderr
+    image = need_module("PIL.Image").open(folder / "static/images/plot.png")
+    area = {color: count for count, color in image.getcolors(1 << 16)}
+    # Four points and two points, and one more of each in the legend.
+    assert area[255, 0, 0] > area[0, 128, 0] > 1000 and area[0, 0, 0] > 300
+
+
+def test_the_published_integer_tutorial_plays_under_its_own_tie_rule(folder):
+    run("tutorial integer --as-published --plot run.html")
+    sentences = " ".join(frame["sentence"] for frame in frames_in(folder / "run.html"))
+    assert "a tie goes to the last" in sentences and "after 5 passes" in sentences
+
+
+def test_the_pictures_in_the_docs_are_what_their_commands_make(folder):
+    page = (ROOT / "docs" / "pictures.md").read_text(encoding="utf-8")
+    commands = re.findall(r"(?m)^\$ python -m kmeans_ref (.* docs/images/(\S+\.svg))", page)
+    assert {name for _, name in commands} == {p.name for p in ROOT.glob("docs/images/*.svg")}
+    for command, name in commands:
+        run(command.replace(f"docs/images/{name}", shlex.quote(str(folder / name))), cwd=ROOT)
+        assert (folder / name).read_bytes() == (ROOT / "docs" / "images" / name).read_bytes()
