@@ -76,3 +76,10 @@ def test_console_examples_print_what_they_show(page, scratch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_code_that_the_lesson_quotes_is_the_real_loop():
+    lesson = (ROOT / "docs" / "algorithm.md").read_text(encoding="utf-8")
+    source = " ".join((ROOT / "kmeans_ref" / "lloyd.py").read_text(encoding="utf-8").split())
+    quotes = re.findall(r"(?ms)^```python\n(.*?)^```", lesson)
+    assert quotes and all(" ".join(quote.split()) in source for quote in quotes)

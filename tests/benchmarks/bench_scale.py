@@ -1,10 +1,10 @@
-"""How time and memory grow with the rows. Each size runs in a process of its own."""
+"""How time and memory grow with the rows, on Linux. Each size has a process of its own."""
 
-import resource
-import sys
+import re
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 
 from kmeans_ref import kmeans
 
@@ -16,8 +16,8 @@ def measure(n, seed):
     start = time.process_time()
     passes = kmeans(points, initial=points[:16]).iterations
     took = time.process_time() - start
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    return passes, took, took / passes * 1000, resource.getrusage(0).ru_maxrss // unit
+    peak = re.search(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())[1]
+    return passes, took, took / passes * 1000, int(peak) // 1024
 
 
 def main(seed):

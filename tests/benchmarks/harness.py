@@ -20,8 +20,8 @@ def seconds(function, budget=1.0):
 
 
 def process_seconds(*args, runs=3, stdin=b""):
-    """The least wall time of a whole `python ARGS` process."""
-    env = {**os.environ, "PYTHONPATH": str(ROOT)}
+    """The least wall time of a whole `python ARGS` process, with bytecode cached as usual."""
+    env = {**os.environ, "PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE": ""}
     command, times = [sys.executable, *map(str, args)], []
     for _ in range(runs):
         start = time.perf_counter()
