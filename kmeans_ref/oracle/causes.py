@@ -1,0 +1,175 @@
+"""Name the mistakes that give an answer, or most of a program's failures."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from math import dist, inf, isclose, sqrt
+
+from ..arithmetic import Rounded
+from ..mimic import PlainDoubles
+from ..rules import Rules
+from .answer import Answer, is_state
+from .mistakes import EXPLANATIONS, Suspect, computing, stopping, tying
+from .problem import Problem, State
+from .replay import counts_fit, passes, replay, resumed
+from .verdict import Ruling, as_declared
+
+LARGE = 5000  # distances in a pass, above which whole runs are replayed sparingly
+SAMPLE = 24  # failures, from which the causes of a run are drawn
+Sample = Sequence[tuple[Problem, Answer]]
+
+
+def causes(problem: Problem, answer: Answer, ruling: Ruling) -> tuple[str, ...]:
+    """Each known mistake that gives this answer, where the right rules do not."""
+    suspects = _explaining(problem, answer, ruling)
+    capped = [s.rules for s in suspects if "fixed-iterations" in s.names]
+    names = {name for suspect in suspects for name in suspect.names}
+    # Some cap gives any early answer. Beside a better reason, only a round one is worth naming.
+    if capped and len(names) > 1 and ruling.passes % 5:
+        names.remove("fixed-iterations")
+    elif capped and all(rules.returns == "means" for rules in capped):
+        names.update(["stale-labels"] * bool(answer.labels and answer.centers))
+    names.update(_direct(problem, answer, ruling))
+    return tuple(name for name in EXPLANATIONS if name in names)
+
+
+def _gives(problem: Problem, answer: Answer, rules: Rules) -> bool:
+    """Whether these rules give the answer's labels, centers and, if they count, iterations."""
+    if problem.initial:
+        state = replay(problem, rules, problem.initial)
+    else:
+        state = resumed(problem, answer, rules)
+    return bool(state and is_state(problem, answer, state) and counts_fit(problem, answer, state))
+
+
+def _right_rules(problem: Problem) -> list[Rules]:
+    """Ties fall differently in plain doubles, which is what most programs use."""
+    if problem.rules:
+        exact = problem.rules.arithmetic == Rounded() and not _is_large(problem)
+        return [problem.rules] + [replace(problem.rules, arithmetic=PlainDoubles())] * exact
+    if _is_large(problem):
+        return [Rules()]
+    return [Rules(PlainDoubles()), Rules(PlainDoubles(), ties="last"), Rules()]
+
+
+def _is_large(problem: Problem) -> bool:
+    return len(problem.data) * problem.k > LARGE
+
+
+def _explaining(problem: Problem, answer: Answer, ruling: Ruling) -> list[Suspect]:
+    rights = _right_rules(problem)
+    if _gives(problem, answer, rights[0]):
+        return []
+    if "inertia" in ruling.kinds:  # it may hide another fault, or be the only one
+        ruling = as_declared(problem, answer._replace(inertia=None))
+    if ruling.verdict == "pass":
+        return []
+    suspects = (s for right in rights for s in _suspects(problem, answer, right, ruling.passes))
+    return [suspect for suspect in suspects if _gives(problem, answer, suspect.rules)]
+
+
+def _suspects(problem: Problem, answer: Answer, right: Rules, early: int) -> Iterator[Suspect]:
+    clean = Suspect(right, right)
+    sparing = problem.initial and _is_large(problem)
+    for suspect in [*computing(clean, problem.data), *[tying(clean)] * bool(problem.rules)]:
+        if not sparing or _gives(replace(problem, initial=None), answer, suspect.rules):
+            yield suspect
+    if problem.initial and (early or not sparing):
+        steps = deque(islice(passes(problem, right, problem.initial), early and early + 1), 2)
+        shifts = [max(map(dist, step.centers, step.means)) for step, _ in steps]
+        yield from stopping(clean, early, shifts)
+
+
+def _direct(problem: Problem, answer: Answer, ruling: Ruling) -> Iterator[str]:
+    """The causes that need no replay of a mistake."""
+    if ruling.verdict == "pass":
+        return
+    if "inertia" in ruling.kinds:
+        yield from _inertia_causes(problem, answer)
+    if "optimum" in ruling.kinds:
+        yield "local-optimum"
+    if ruling.verdict != "wrong" or not problem.initial:
+        return
+    moved = ruling.kinds & ({"mean", "nearest"} if problem.rules else {"start"})
+    if moved and as_declared(replace(problem, initial=None), answer).verdict == "pass":
+        yield "other-start"
+    if answer.labels and answer.centers and "nearest" in ruling.kinds and not _is_large(problem):
+        bare = answer._replace(inertia=None, iterations=None)
+        parts = (bare._replace(labels=()), bare._replace(centers=()))
+        if all(as_declared(problem, p).verdict == v for p, v in zip(parts, ("pass", "early"))):
+            yield "stale-labels"
+
+
+def _inertia_causes(problem: Problem, answer: Answer) -> Iterator[str]:
+    data, stated = problem.data, answer.inertia or 0
+    labels = answer.labels or problem.nearest(answer.centers).labels
+    centers = answer.centers or problem.means(labels)
+    weights = data.weights or [1] * len(data)
+    rows = zip(weights, data.doubles, labels)
+    gaps = [(w, dist(row, centers[j])) for w, row, j in rows if centers[j]]
+    plain, squared = sum(w * gap for w, gap in gaps), sum(w * gap * gap for w, gap in gaps)
+    total = sum(weights)
+
+    # How far a mean of the distances may be off, and so each of these values.
+    slack = problem.printed(centers, problem.slack(State(labels, centers)))
+    blur = max(sum(sides) for sides in slack)
+    values = [
+        ("inertia-not-squared", plain, blur * total),
+        ("inertia-not-squared", plain / total, blur),
+        ("inertia-not-squared", sqrt(squared), blur * sqrt(total)),
+        ("inertia-averaged", squared / total, blur * (2 * sqrt(squared / total) + blur)),
+    ]
+    rounding = (len(data.values) + 8) * problem.precision.unit
+    for name, value, off in values if stated < inf else []:
+        if isclose(
+            stated, value, rel_tol=rounding, abs_tol=off + problem.precision.printing(stated)
+        ):
+            yield name
+
+
+def common_causes(
+    failed: Sequence[tuple[Problem, Answer, Ruling]], passed: Sample
+) -> tuple[str, ...]:
+    """The one or two causes that fit most of a program's failures, and that its passes bear out."""
+    sample = failed[:: 1 + len(failed) // SAMPLE]
+    direct = Counter(name for failure in sample for name in set(_direct(*failure)))
+    names = [name for name, count in direct.most_common() if 2 * count > len(sample)]
+    of_inertia = [name for name in names if name.startswith("inertia")][:1]
+    if of_inertia:  # what is left to explain, once that is mended?
+        bare = [(problem, answer._replace(inertia=None)) for problem, answer, _ in failed]
+        judged = [(*pair, as_declared(*pair)) for pair in bare]
+        left = [failure for failure in judged if failure[2].verdict != "pass"]
+        return (*common_causes(left, passed)[:1], *of_inertia)
+    pairs = [(problem, answer) for problem, answer, _ in sample]
+    votes = Counter(suspect for failure in sample for suspect in _explaining(*failure))
+    for suspect, hits in _ranked([suspect for suspect, _ in votes.most_common(6)], pairs)[:4]:
+        share = hits / len(sample)
+        if share > 1 / 2 and _spared(suspect, passed) <= share * len(failed) / 5:
+            return suspect.names
+    return tuple(names[:1])
+
+
+def _ranked(suspects: list[Suspect], sample: Sample) -> list[tuple[Suspect, int]]:
+    """The suspects by the answers they give, the best also with a second mistake added."""
+    hits = {suspect: _hits(suspect, sample) for suspect in suspects}
+    best = max(suspects, key=hits.__getitem__, default=None)
+    if best and hits[best] < len(sample) - 2:
+        problem = max((problem for problem, _ in sample), key=lambda p: p.data.dimensions)
+        pairs = [*computing(best, problem.data), *[tying(best)] * bool(problem.rules)]
+        for pair in [*pairs, *stopping(best, 0, ())] if problem.initial else pairs:
+            if len(set(pair.names)) == 2 and (count := _hits(pair, sample)) > hits[best] + 2:
+                hits[pair] = count
+    return sorted(hits.items(), key=lambda item: -item[1])
+
+
+def _hits(suspect: Suspect, sample: Sample) -> int:
+    return sum(_gives(problem, answer, suspect.rules) for problem, answer in sample)
+
+
+def _spared(suspect: Suspect, passed: Sample) -> int:
+    """The cases that the program got right, though these mistakes would have shown there."""
+    missed = [pair for pair in passed if not _gives(*pair, suspect.rules)]
+    return sum(_gives(*pair, suspect.right) for pair in missed)

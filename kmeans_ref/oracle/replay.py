@@ -1,0 +1,84 @@
+"""Run given rules through the one loop, and hold an answer against the outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..fast import partition_for
+from ..inputs import Centers, KMeansError
+from ..lloyd import Pass, lloyd
+from ..partition import Partition
+from ..results import run
+from ..rules import PRESETS, Rules
+from .answer import Answer, is_state
+from .findings import Finding, false_inertia, misplaced, off_center
+from .problem import NOWHERE, Problem, State
+
+
+def replay(problem: Problem, rules: Rules, start: Centers) -> State | None:
+    """What these rules return from this start, or None if they end in an error."""
+    try:
+        start = tuple(tuple(map(rules.arithmetic.number, center)) for center in start)
+        partition = partition_for(problem.data, problem.k, rules, rules.max_iterations != 1)
+        last = run(partition, start)
+        if type(partition) is not Partition:  # no verdict rests on an accelerator alone
+            partition = Partition(problem.data, rules)
+            last = last._replace(means=next(lloyd(partition, last.centers)).means)
+        centers = last.centers if rules.returns == "previous" else last.means
+        if rules.returns == "relabelled" and centers != last.centers and last.stop != "converged":
+            partition.assign(centers)
+    except KMeansError:
+        return None
+    return State(tuple(partition.labels()), centers, last.number)
+
+
+def passes(problem: Problem, rules: Rules, start: Centers) -> Iterator[tuple[Pass, State]]:
+    """Each pass of a run, with its labels and their means, up to an error if there is one."""
+    partition = partition_for(problem.data, problem.k, rules)
+    try:
+        for step in lloyd(partition, start):
+            yield step, State(tuple(partition.labels()), step.means, step.number)
+    except KMeansError:
+        return
+
+
+def resumed(problem: Problem, answer: Answer, rules: Rules) -> State | None:
+    """Where one more pass of these rules takes the answer. A finished run stays where it is."""
+    start = answer.centers or (NOWHERE,) * problem.k
+    if answer.labels and not (answer.centers and rules.returns == "previous"):
+        means = [
+            rules.arithmetic.mean(problem.data, rows) for rows in problem.groups(answer.labels)
+        ]
+        start = tuple(mean or center for mean, center in zip(means, start))
+        if not is_state(problem, answer, State(answer.labels, start)):
+            return State(answer.labels, start)
+    if not all(start):
+        return None
+    cap = 2 if rules.returns == "previous" else 1  # or the start itself would come back
+    return replay(problem, replace(rules, max_iterations=cap), start)
+
+
+def differences(problem: Problem, answer: Answer, state: State) -> list[Finding]:
+    """Where the answer is not this state, with the clusters numbered as they are there."""
+    slack = problem.slack(state)
+    rows = [i for i, (a, b) in enumerate(zip(answer.labels, state.labels)) if a != b]
+    triples = enumerate(zip(answer.centers, state.centers, slack, problem.groups(state.labels)))
+    off = [j for j, (a, b, s, kept) in triples if (a or kept) and not problem.is_near(a, b, s)]
+    found = off_center(answer, off, state.centers, "these rules give")
+    found += misplaced(problem, answer, state.centers, rows, state.labels)
+    if found and is_state(problem, answer, state):
+        text = "the clusters are right, but these rules number them in the order of their starts"
+        found = [Finding("start", text)]
+    if not found and not problem.is_inertia(answer.inertia, state, slack):
+        found.append(false_inertia(problem, answer.inertia, state))
+    return found
+
+
+def counts_fit(problem: Problem, answer: Answer, state: State) -> bool:
+    """Whether the iterations fit. They count only under given rules, from a given start."""
+    if not (problem.rules and problem.initial) or answer.iterations in (None, state.passes):
+        return True
+    cap = problem.rules.max_iterations
+    quirks = [1] * (problem.k == 1) + [state.passes + 1] * (state.passes == cap)
+    return problem.rules == PRESETS["r"] and answer.iterations in quirks  # as R reports them

@@ -1,0 +1,72 @@
+"""One case, a program's reply to it, and the verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Callable, NamedTuple
+
+from ..search.optimum import optimum
+from .answer import Answer
+from .cases import Case, Plan
+from .check import examine
+from .findings import Finding, number, points
+from .problem import Problem, State
+from .protocol import Reply
+from .verdict import Ruling
+
+Subject = Callable[[Sequence[Case]], Iterator[Reply]]  # a program or a function under test
+
+
+class Trial(NamedTuple):
+    case: Case
+    reply: Reply
+    problem: Problem
+    answer: Answer | None
+    ruling: Ruling
+    excusable: bool = False  # there was no answer, where some convention has none
+
+    @property
+    def name(self) -> str:
+        return self.case.name
+
+    @property
+    def verdict(self) -> str:
+        return self.ruling.verdict
+
+    @property
+    def ok(self) -> bool:
+        return self.verdict == "pass" or (self.verdict == "refused" and self.excusable)
+
+    @property
+    def symptom(self) -> tuple[str, frozenset[str], bool]:
+        """What failures with one cause tend to share."""
+        return self.verdict, self.ruling.kinds, self.excusable
+
+
+def try_case(plan: Plan, case: Case, reply: Reply) -> Trial:
+    problem = plan.problem(case)
+    if reply.trouble:
+        ruling = Ruling(reply.trouble, [Finding("note", reply.note)])
+        return Trial(case, reply, problem, None, ruling, plan.may_refuse(case))
+    answer, ruling = examine(problem, reply.stated)
+    if plan.optimal and answer and ruling.verdict == "pass":
+        ruling = _against_optimum(problem, answer) or ruling
+    return Trial(case, reply, problem, answer, ruling)
+
+
+def best_state(problem: Problem) -> State:
+    best = optimum(problem.data.points, problem.k)
+    return State(best.labels, tuple(center.coords for center in best.centers))
+
+
+def _against_optimum(problem: Problem, answer: Answer) -> Ruling | None:
+    labels = answer.labels or problem.nearest(answer.centers).labels
+    own, best = State(labels, problem.means(labels)), best_state(problem)
+    inertia, least = problem.inertia(own), problem.inertia(best)
+    if inertia <= least + problem.inertia_slack(least, best.labels, problem.slack(best)):
+        return None
+    text = (
+        f"these clusters have inertia {number(inertia)}, "
+        f"but those around {points(best.centers)} have {number(least)}"
+    )
+    return Ruling("wrong", [Finding("optimum", text)])
