@@ -12,8 +12,9 @@ from ..door import read_data
 from ..inputs import KMeansError, Points, Weights, read_whole
 from ..progress import Listener
 from ..rules import Rules
-from .find import check_helpers, quiet, run_all, search
+from .find import check_helpers, run_all, search
 from .pool import Found, Pool
+from .seeding import quiet
 from .silhouette import EXACT_UP_TO, SAMPLE, silhouette
 from .sketch import scaled
 

@@ -11,16 +11,13 @@ from ..inputs import Centers, KMeansError
 from ..progress import Listener, Progress
 from ..rules import Rules
 from .pool import Found, Pool
-from .seeding import STARTS
+from .refine import refined
+from .seeding import STARTS, plus_plus, quiet
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 T = TypeVar("T")
-
-
-def quiet(progress: Progress) -> None:
-    """The listener for when nobody listens."""
 
 
 def search(
@@ -34,15 +31,20 @@ def search(
     progress: Listener = quiet,
 ) -> Found:
     """One search. Each restart has its own random numbers, so it can run anywhere."""
-    random = Random(seed << 64 | restart)
-    return pool.descend(pool.rows(STARTS[start](pool.sketch, k, random, progress)), progress)
+    random = _random(seed, restart)
+    found = pool.descend(pool.rows(STARTS[start](pool.sketch, k, random, progress)), progress)
+    return refined(pool, found, random, progress) if refine else found
 
 
 def first_start(data: Dataset, k: int, seed: int) -> Centers:
     """The k-means++ centers from which the first search starts, under the default rules."""
     pool = Pool(data, Rules())
     pool.require(k)
-    return tuple(sorted(pool.rows(STARTS["k-means++"](pool.sketch, k, Random(seed << 64), quiet))))
+    return tuple(sorted(pool.rows(plus_plus(pool.sketch, k, _random(seed, 0)))))
+
+
+def _random(seed: int, restart: int) -> Random:
+    return Random(seed << 64 | restart)
 
 
 def check_helpers(executor: object, progress: object) -> None:

@@ -14,14 +14,12 @@ from itertools import accumulate
 from ..dataset import Sums
 
 
-def best_runs(sums: Sums, k: int, windows: Sequence[range] = ()) -> list[range]:
-    """Cut sorted, distinct points into the k best runs; if given, with cut j in `windows[j]`."""
+def best_runs(sums: Sums, k: int, near: Sequence[int] = (), leeway: int = 0) -> list[range]:
+    """Cut sorted, distinct points into the k best runs: anywhere, or only `near` these cuts."""
     n = len(sums.weights)
-    windows = [
-        range(1),
-        *(windows or [range(j, n - k + j + 1) for j in range(1, k)]),
-        range(n, n + 1),
-    ]
+    windows = [range(1), *(range(j, n - k + j + 1) for j in range(1, k)), range(n, n + 1)]
+    for j, cut in enumerate(near, 1):
+        windows[j] = range(max(j, cut - leeway), min(n - k + j, cut + leeway) + 1)
     weight = [0, *accumulate(sums.weights)]
     # Measured from the first point, in units so small that rounding down seldom hides a difference.
     first = sums.columns[0][0]

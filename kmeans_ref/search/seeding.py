@@ -11,7 +11,11 @@ from .sketch import Sketch, draw, errors, evenly, gaps
 JURY = 200  # how many points judge the candidates for a center
 
 
-def plus_plus(sketch: Sketch, k: int, random: Random, progress: Listener) -> list[int]:
+def quiet(progress: Progress) -> None:
+    """The listener for when nobody listens."""
+
+
+def plus_plus(sketch: Sketch, k: int, random: Random, progress: Listener = quiet) -> list[int]:
     """Greedy k-means++: draw a few candidates where the error is, and keep the most useful."""
     points, weights = sketch
     chosen = draw(weights, [random.random()])
@@ -37,7 +41,7 @@ def plus_plus(sketch: Sketch, k: int, random: Random, progress: Listener) -> lis
     return chosen
 
 
-def at_random(sketch: Sketch, k: int, random: Random, progress: Listener) -> list[int]:
+def at_random(sketch: Sketch, k: int, random: Random, progress: Listener = quiet) -> list[int]:
     """Draw each center by weight alone."""
     return _fill(sketch.weights, [], k, random)
 
