@@ -27,6 +27,7 @@ def note(text: str) -> None:
 def shown(value: Number, digits: int = 6) -> str:
     """A number for reading. Whole digits are not rounded away, and a short fraction stays one.
 
+    >>> from fractions import Fraction
     >>> shown(78.851441426), shown(1234567.89), shown(Fraction(17, 5))
     ('78.8514', '1234568', '17/5')
     """

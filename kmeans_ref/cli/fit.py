@@ -95,15 +95,16 @@ def _stored(args: Namespace, table: Table, space: Space, result: Clustering) -> 
         scaled_centers=centers if space.scaling else None,
         assigned_to=None if assigned_to == centers else assigned_to,
         header=args.header,
-        decimal=args.decimal,
-        separator=args.decimal and table.sheet.separator,
+        decimal=table.decimal,
+        separator=table.decimal and table.sheet.separator,
         labels=tuple(table.for_all_rows(result.labels)),
     )
 
 
 def _note_surprises(stored: Stored) -> None:
-    if empty := [str(j) for j, size in enumerate(stored.sizes or ()) if not size]:
-        note(f"no row is in cluster {', '.join(empty)}: it is empty; -k alone leaves none empty")
+    for j, size in enumerate(stored.sizes or ()):
+        if not size:
+            note(f"cluster {j} is empty: no row is nearest to its center")
     if stored.stop == "max-iterations":
         note(f"the run was cut short by its cap of {stored.iterations} iteration(s)")
     if stored.stop == "cycle":

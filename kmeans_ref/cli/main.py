@@ -12,7 +12,7 @@ import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from contextlib import suppress
 from importlib import import_module
-from io import TextIOWrapper
+from io import BytesIO, TextIOWrapper
 from typing import NoReturn
 
 from .. import __version__
@@ -39,14 +39,16 @@ class Parser(ArgumentParser):
 def main() -> NoReturn:
     # A table is millions of objects with no cycle among them: the collector need seldom look.
     gc.set_threshold(1_000_000)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # it was closed before we started
+            setattr(sys, name, TextIOWrapper(BytesIO()))
     if isinstance(sys.stdout, TextIOWrapper):  # a console may lack a name's letters
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
             sys.exit(dispatch(sys.argv[1:]))
         finally:
-            if sys.stdout:
-                sys.stdout.flush()
+            sys.stdout.flush()
     except KMeansError as error:
         _leave(2, str(error))
     except KeyboardInterrupt:
@@ -85,7 +87,9 @@ def dispatch(words: list[str]) -> int:
             command.set_defaults(run=module.run, program=program)
     if not words:
         raise KMeansError(f"give a command: {', '.join(COMMANDS)}; see {program} --help")
-    args = parser.parse_args(_with_initial_attached(words))
+    args, unknown = parser.parse_known_args(_with_initial_attached(words))
+    if unknown:
+        commands.choices[args.command].error(f"unrecognized arguments: {' '.join(unknown)}")
     return int(args.run(args))
 
 
@@ -110,7 +114,7 @@ def _leave(code: int, message: str = "") -> NoReturn:
     if message:
         with suppress(OSError):
             print(f"kmeans-ref: {printable(message)}", file=sys.stderr)
-    for stream in filter(None, (sys.stdout, sys.stderr)):
+    for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()
         except OSError:  # Python would try again as it exits, and complain

@@ -45,8 +45,8 @@ def load_table(
 ) -> Table:
     """Read FILE in the arithmetic of the rules, and say on standard error how it was read.
 
-    `weights` and `labels` name columns to set apart. A `stored` result supplies the columns, and
-    the --header and --decimal that it was made with.
+    `weights` and `labels` name columns to set apart. A `stored` result supplies the columns
+    (unless --columns gives other names), and settles a doubt about the header or decimal mark.
     """
     options = Options(
         columns=args.columns,
@@ -58,7 +58,7 @@ def load_table(
         weights=weights,
         labels=labels,
     )
-    if stored and stored.columns and args.columns is None:
+    if stored and stored.columns and set(args.columns or stored.columns) == set(stored.columns):
         header = stored.header if args.header is None else args.header
         options = replace(options, columns=stored.columns, header=header)
     if stored and stored.decimal:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from itertools import compress, count
+from operator import ne
+
 from ..arithmetic import Arithmetic, Rounded
 from ..inputs import KMeansError, Number
 from .numerals import clean_doubles, is_missing, numeral, value_of
@@ -18,8 +21,16 @@ class Cells:
 
     def numbers(self, mark: str, arithmetic: Arithmetic) -> list[Number]:
         """A number for each row. A gap holds 0."""
-        if isinstance(arithmetic, Rounded) and (doubles := clean_doubles(self.cells, mark)):
-            return list(doubles)
+        if isinstance(arithmetic, Rounded):
+            cells = self.cells
+            if self.drop_missing and ("" in cells or "NA" in cells):  # the usual gaps
+                cells = list(map({"": "0", "NA": "0"}.get, cells, cells))
+                self.gaps.update(compress(count(), map(ne, cells, self.cells)))
+            if doubles := clean_doubles(cells, mark):
+                return list(doubles)
+        return self._one_by_one(mark, arithmetic)
+
+    def _one_by_one(self, mark: str, arithmetic: Arithmetic) -> list[Number]:
         values: list[Number] = []
         units: dict[str, str] = {}  # each unit so far, with a cell that has it
         for i, cell in enumerate(self.cells):
@@ -27,7 +38,7 @@ class Cells:
             if not found:
                 if not is_missing(cell):
                     raise self.fault(i, self._advice(cell, mark))
-                self.skip(i)
+                self._skip(i)
             try:
                 values.append(value_of(found.plain, arithmetic) if found else 0)
             except ValueError as advice:
@@ -40,7 +51,15 @@ class Cells:
                 units[found.unit] = cell
         return values
 
-    def skip(self, row: int) -> None:
+    def words(self) -> list[str]:
+        """The cells as text, such as another program's labels."""
+        words = list(map(str.strip, self.cells))
+        for i, word in enumerate(words):
+            if word in ("", "NA", "NaN", "nan"):  # but "None" and "-" can name a group
+                self._skip(i)
+        return words
+
+    def _skip(self, row: int) -> None:
         if not self.drop_missing:
             raise self.fault(row, "fill it in or pass --drop-missing")
         self.gaps.add(row)

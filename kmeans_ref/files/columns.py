@@ -10,7 +10,7 @@ from math import dist, fsum, hypot
 from operator import itemgetter
 
 from ..inputs import KMeansError, Number, Row
-from .numerals import is_number
+from .numerals import any_number
 from .text import is_undecoded, quoted
 
 
@@ -63,11 +63,7 @@ def why_skip(place: int, name: str, cells: Sequence[str]) -> str | None:
     words = re.findall(r"[^\W_]+", spaced.lower())
     if words and words[-1] in ("id", "key", "code", "zip"):
         return "an identifier"
-    if is_number(cells[0]):
-        return None
-    # A currency sign in another encoding must not make a column pass for text.
-    blanked = (re.sub("[\udc80-\udcff]", " ", cell) for cell in set(cells))
-    return None if any(map(is_number, filter(re.compile(r"\d").search, blanked))) else "no numbers"
+    return None if any_number(cells) else "no numbers"
 
 
 def id_notes(names: Sequence[str], columns: Sequence[Sequence[Number]]) -> list[str]:

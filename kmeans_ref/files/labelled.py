@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from ..inputs import KMeansError
 from .columns import distinct_names
 from .numerals import is_number
 from .records import SPACES, with_sources
@@ -32,10 +33,13 @@ def labelled(sheet: Sheet, labels: Sequence[int | None]) -> bytes:
         if suspect.search(row):
             row = cell.sub(_defused, row)
         if i in added:
-            cells = max(len(record), len(sheet.names)) if i == sheet.header else len(record)
+            cells = len(sheet.names if i == sheet.header else record)
             row += separator * (1 + sheet.width - cells) + added[i]
         pieces.append(row + end)
-    return "".join(pieces).encode(sheet.encoding, "surrogateescape")
+    try:
+        return "".join(pieces).encode(sheet.encoding, "surrogateescape")
+    except UnicodeError:
+        raise KMeansError(f"{sheet.name} is not {sheet.encoding} text; check --encoding") from None
 
 
 def _defused(cell: re.Match[str]) -> str:

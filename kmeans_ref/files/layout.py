@@ -29,7 +29,28 @@ def find_layout(text: str, decimal: str | None, header: bool | None) -> Layout:
         del layouts[loser]
     most = max(len(layout.data) for layout in layouts.values())
     enough = [layout for layout in layouts.values() if 2 * len(layout.data) >= most]
-    return max(enough, key=lambda layout: layout.merit(header))
+    best = max(enough, key=lambda layout: layout.merit(header))
+    if best.header is None and best.separator in (",", SPACES) and {",", SPACES} <= set(layouts):
+        return _comma_or_spaces(layouts[","], layouts[SPACES], decimal) or best
+    return best
+
+
+def _comma_or_spaces(comma: Layout, spaces: Layout, decimal: str | None) -> Layout | None:
+    """Without a header, Shop 1,5 can be cut at either. If so, return the one that is meant."""
+    cells = [cell for i in spaces.data for cell in spaces.records[i] if "," in cell]
+    if spaces.data != comma.data or spaces.width < 2 or not all(numeral(c, ",") for c in cells):
+        return None
+    if not cells or (comma.width > 2 and not any(spaces.words[i] for i in spaces.data)):
+        return None  # 1,5 2,5 is plainly two numbers
+    if decimal is None:
+        raise _one_or_two(cells[0])
+    return spaces if decimal == "," else comma
+
+
+def _one_or_two(cell: str) -> KMeansError:
+    return KMeansError(
+        f"{quoted(cell)} may be one number or two; pass --decimal , for one, or --decimal . for two"
+    )
 
 
 def _comma_or_one_column(layouts: dict[str, Layout], decimal: str | None) -> str | None:
@@ -44,10 +65,7 @@ def _comma_or_one_column(layouts: dict[str, Layout], decimal: str | None) -> str
         # "Weight, kg" above 71,5 may be one name, and the 05 of 1,05 is hardly a number.
         with_unit = two.header is not None and ", ".join(two.records[two.header]) in one.head
         if with_unit or any(re.search(r",0\d", cell) for cell in cells):
-            raise KMeansError(
-                f"{quoted(max(cells, key=len))} may be one number or two; "
-                "pass --decimal , for one column, or --decimal . for two"
-            )
+            raise _one_or_two(max(cells, key=len))
     return None
 
 
@@ -81,7 +99,9 @@ class Layout:
         names = [first.removeprefix("# "), *others]  # NumPy writes its header as a comment
         if self.separator == SPACES and first == "#":
             names = others
-        return ["", *names] if len(names) == self.width - 1 and self._has_row_names() else names
+        return (
+            ["", *names] if len(names) == self.width - 1 and self._has_row_names(first) else names
+        )
 
     def merit(self, header: bool | None) -> tuple[bool, ...]:
         """How well the separator explains the text, the weightiest sign first."""
@@ -92,10 +112,12 @@ class Layout:
             cut = re.compile(r"[\d.+-]+( +[\d.+-]+)+").fullmatch
             intact = self.separator != "," or not any(map(cut, words))
         split = self.width > 1
-        named = self.header is not None and len(self.names(self.header)) >= self.width
+        names = [] if self.header is None else self.names(self.header)
+        named = len(names) >= self.width
+        foreign = self.separator in (",", SPACES) and re.search("[\t;|]", "".join(names))
         return (
             split or self.separator == ONE_COLUMN,
-            split and named and (intact or self.separator != SPACES),
+            split and named and not foreign and (intact or self.separator != SPACES),
             named or header is False or self.start - 1 not in self.rows,  # no stray line above
             split and intact and all(len(self.records[i]) == self.width for i in self.data),
         )
@@ -123,28 +145,30 @@ class Layout:
         if (self.separator == SPACES or i not in self.rows) and len(names) != self.width:
             return False
         words = {j for j, name in enumerate(names) if not is_missing(name) or name == "Na"}
-        if i + 1 not in self.rows and self.numeric - words - {0}:  # a title, set apart
-            return False
+        set_apart = i + 1 not in self.rows and (self.numeric - words - {0} or self._is_phrase(i))
         alone = words == {0} and any(any(self.records[row][1:]) for row in self.data)
-        return bool(words & self.numeric or not self.data) and not alone
+        is_title = alone or (set_apart and self.width > 1)
+        return bool(words & self.numeric or not self.data) and not is_title
 
     def _rank(self, i: int) -> tuple[int, bool, bool, bool]:
         """Of equally full rows the first is the header, unless it looks like a title."""
-        names = self.names(i)[: self.width]
-        below = "".join(self.records[i + 1]) if i + 1 in self.rows else ""
-        text = " ".join(names)
-        loose = self.separator == ONE_COLUMN or (
-            self.separator == SPACES and text == text.capitalize()
-        )
-        phrase = loose and " " in text and not re.search(r"\d", below)
-        return sum(map(bool, names)), i in self.rows, i + 1 in self.rows, not phrase
+        above_words = i + 1 in self.rows and not re.search(r"\d", "".join(self.records[i + 1]))
+        filled = sum(map(bool, self.names(i)[: self.width]))
+        return filled, i in self.rows, i + 1 in self.rows, not (self._is_phrase(i) and above_words)
 
-    def _has_row_names(self) -> bool:
-        """R writes row names first, and no name above them."""
+    def _is_phrase(self, i: int) -> bool:
+        """Such as "Sales report", which can pass for one name, or for two between spaces."""
+        text = " ".join(self.records[i])
+        sentence = self.separator == SPACES and text == text.capitalize()
+        return " " in text and (sentence or self.separator == ONE_COLUMN)
+
+    def _has_row_names(self, first_name: str) -> bool:
+        """R writes row names first, and no name above them. pandas may write a space there."""
         firsts = [self.records[i][0] for i in self.data]
         if not firsts or len(set(firsts)) < len(firsts):
             return False
-        if f'\n"{firsts[-1]}"' in self.head:
+        indented = self.separator == SPACES and re.match(rf" +{re.escape(first_name)}", self.head)
+        if indented or f'\n"{firsts[-1]}"' in self.head:
             return 0 not in self.numeric or firsts[-1].isdigit()
         counting = firsts == [str(i + 1) for i in range(len(firsts))]
         return self.separator in ("\t", SPACES) and (counting or 0 not in self.numeric)

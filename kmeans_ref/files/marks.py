@@ -9,8 +9,13 @@ from .sheet import Sheet
 from .text import quoted
 
 
-def decimal_marks(sheet: Sheet, text: dict[str, list[str]], usual: str | None) -> dict[str, str]:
-    """Each column's decimal mark: as its own cells prove, as the others' do, or the `usual`."""
+def decimal_marks(
+    sheet: Sheet, text: dict[str, list[str]], usual: str | None
+) -> dict[str, str | None]:
+    """Each column's decimal mark: as its own cells prove, as the others' do, or the `usual`.
+
+    None means that nothing proves it, and a point will do.
+    """
     if sheet.separator in (",", SPACES) and not any("," in "".join(c) for c in text.values()):
         return dict.fromkeys(text, ".")
     proven = {name: proven_mark(cells) for name, cells in text.items()}
@@ -18,7 +23,7 @@ def decimal_marks(sheet: Sheet, text: dict[str, list[str]], usual: str | None) -
     for name in text:
         if not proven[name] and len(seen) != 1:
             _refuse_two_readings(sheet, name, text, mixed=bool(seen))
-    shared = seen.pop() if len(seen) == 1 else "."
+    shared = seen.pop() if len(seen) == 1 else None
     return {name: mark or shared for name, mark in proven.items()}
 
 

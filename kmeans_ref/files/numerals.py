@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from itertools import filterfalse
 from math import isfinite
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ _UNSIGNED = {
     )
     for mark, other in (".,", ",.")
 }
+_DIGIT, _WORD_OR_DATE = re.compile(r"\d"), re.compile(r"[a-z]{3}|\d[-/:]\d")
 # A cell with a mark that is not followed by just three digits, as a grouping mark would be.
 _TELLING = re.compile(r"^(?![^\d\n.,]*[1-9]\d?\d?[.,]\d\d\d[^\d\n]*$).*[.,].*", re.MULTILINE)
 
@@ -48,6 +50,8 @@ def numeral(cell: str, mark: str) -> Numeral | None:
     >>> numeral("($1,150.50)", ".")
     Numeral(plain='-1150.50', unit='$')
     """
+    if cell.endswith(","):  # the "1," of "1, 2"
+        return None
     if cell.replace(mark, "", 1).removeprefix("-").isdecimal():
         return Numeral(cell.replace(mark, "."), "")
     text, unit = cell if cell.isascii() else cell.translate(_LOOKALIKES), ""
@@ -72,6 +76,12 @@ def numeral(cell: str, mark: str) -> Numeral | None:
 
 def is_number(cell: str) -> bool:
     return bool(numeral(cell, ".") or (("," in cell or "." in cell) and numeral(cell, ",")))
+
+
+def any_number(cells: Sequence[str]) -> bool:
+    """Whether a column holds a number, were it one with a currency sign in another encoding."""
+    hopeful = filterfalse(_WORD_OR_DATE.search, filter(_DIGIT.search, cells))
+    return any(is_number(re.sub("[\udc80-\udcff]", " ", cell)) for cell in hopeful)
 
 
 def is_missing(cell: str) -> bool:

@@ -36,9 +36,9 @@ class Stored:
     scaling: Scaling | None = None
     scaled_centers: Centers | None = None
     assigned_to: Centers | None = None  # where the labels are not drawn from `centers`
-    header: bool | None = None  # this and `decimal` are there only if they were given as options
+    header: bool | None = None  # only if it was given as an option
     decimal: str | None = None
-    separator: str | None = None  # of the file that `decimal` was given for
+    separator: str | None = None  # of the file that had this `decimal` mark
     labels: tuple[Label, ...] | None = None  # one a data row, None for a dropped one
 
     def to_json(self) -> str:
@@ -133,7 +133,7 @@ def _unsound(stored: Stored) -> str | None:
         "scaling": stored.scaled_centers is None
         if scaling is None
         else fits((scaling.means, scaling.scales), 2)
-        and min(scaling.scales) > 0
+        and float(min(scaling.scales)) > 0
         and stored.rules == "default",
         "decimal": stored.decimal in (None, ".", ","),
     }

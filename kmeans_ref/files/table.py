@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
 from typing import TypeVar
 
 from ..arithmetic import Arithmetic
@@ -12,11 +11,13 @@ from ..inputs import KMeansError, Number, Row
 from .cells import Cells
 from .columns import distinct_names, find_columns, id_notes, why_skip
 from .marks import decimal_marks
+from .records import ONE_COLUMN, SPACES
 from .sheet import Sheet, read_sheet
 from .text import quoted
 from .totals import refuse_totals
 
 T = TypeVar("T")
+WEIGHTS, LABELS = "the weights", "the labels"  # two reasons to skip a column
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Table:
     kept: Sequence[int]  # which data rows those are, from 0
     skipped: dict[str, str]  # each other column, and why
     notes: list[str]
+    decimal: str | None  # the mark that all used columns share, if it is known
     sheet: Sheet
 
     def for_all_rows(self, labels: Iterable[T]) -> list[T | None]:
@@ -54,53 +56,52 @@ class Table:
 
 def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
     """Read the file, or standard input for "-", as numbers of this arithmetic."""
-    sheet, cells = read_sheet(path, options.encoding, options.decimal, options.header)
+    usual = dict(options.usual_decimal)
+    # Under these separators, the mark also tells whether 1,5 is one number or two.
+    hint = options.decimal or usual.get(ONE_COLUMN) or usual.get(",") or usual.get(SPACES)
+    sheet, cells = read_sheet(path, options.encoding, hint, options.header)
     text = dict(zip(distinct_names(sheet.names), cells))
     used, skipped = _choose(sheet, text, options)
-    weights, labels = (
-        next((name for name, why in skipped.items() if why == role), None)
-        for role in ("the weights", "the labels")
-    )
     refuse_totals(sheet, cells)
-    numeric = {name: text[name] for name in [*used, *filter(None, [weights])]}
-    if options.decimal:
-        marks = dict.fromkeys(numeric, options.decimal)
-    else:
-        marks = decimal_marks(sheet, numeric, dict(options.usual_decimal).get(sheet.separator))
-    values, gaps = {}, set()
-    for name in numeric:
-        column = Cells(sheet, name, text[name], options.drop_missing)
-        values[name] = column.numbers(marks[name], arithmetic)
-        if name == weights and min(values[name]) < 0:
-            raise column.fault(values[name].index(min(values[name])), "a weight must be 0 or more")
-        gaps |= column.gaps
-    if labels:
-        column = Cells(sheet, labels, text[labels], options.drop_missing)
-        for i, cell in enumerate(text[labels]):
-            if cell.strip() in ("", "NA", "NaN", "nan"):
-                column.skip(i)
-        gaps |= column.gaps
+    roles = {why: name for name, why in skipped.items()}
+    weights, labels = roles.get(WEIGHTS), roles.get(LABELS)
 
-    kept: Sequence[int] = range(len(sheet.rows))
-    if gaps:
-        keep = [i not in gaps for i in kept]
-        kept = list(compress(kept, keep))
-        if not kept:
-            raise KMeansError("every row has a missing value; --ignore the emptiest columns")
-        values = {name: list(compress(column, keep)) for name, column in values.items()}
-        first = sheet.line(min(gaps))
-        sheet.notes.append(f"dropped {len(gaps):,} row(s) with gaps, the first on line {first}")
+    numeric = {name: text[name] for name in [*used, *filter(None, [weights])]}
+    marks: Mapping[str, str | None] = dict.fromkeys(numeric, options.decimal)
+    if not options.decimal:
+        marks = decimal_marks(sheet, numeric, usual.get(sheet.separator))
+    read = {name: Cells(sheet, name, text[name], options.drop_missing) for name in text}
+    values = {name: read[name].numbers(marks[name] or ".", arithmetic) for name in numeric}
+    if weights and (least := min(values[weights])) < 0:
+        raise read[weights].fault(values[weights].index(least), "a weight must be 0 or more")
+    words = read[labels].words() if labels else []
+
+    kept = _complete_rows(sheet, {row for column in read.values() for row in column.gaps})
+    if len(kept) < len(sheet.rows):
+        values = {name: [column[i] for i in kept] for name, column in values.items()}
     columns = [values[name] for name in used]
     return Table(
         columns=used,
         points=list(zip(*columns)),
         weights=values[weights] if weights else None,
-        labels=[text[labels][i].strip() for i in kept] if labels else None,
+        labels=[words[i] for i in kept] if labels else None,
         kept=kept,
         skipped=skipped,
         notes=sheet.notes + (id_notes(used, columns) if options.columns is None else []),
+        decimal=marks[used[0]] if len(set(marks.values())) == 1 else None,
         sheet=sheet,
     )
+
+
+def _complete_rows(sheet: Sheet, gaps: set[int]) -> Sequence[int]:
+    rows = range(len(sheet.rows))
+    if not gaps:
+        return rows
+    if len(gaps) == len(rows):
+        raise KMeansError("every row has a missing value; --ignore the emptiest columns")
+    first = sheet.line(min(gaps))
+    sheet.notes.append(f"dropped {len(gaps):,} row(s) with missing values, first on line {first}")
+    return [i for i in rows if i not in gaps]
 
 
 def _choose(
@@ -113,7 +114,7 @@ def _choose(
         return [names[j] for j in find_columns(wanted, names, sheet.name)]
 
     reasons = dict.fromkeys(find(options.ignore), "--ignore")
-    for name, role in (options.weights, "the weights"), (options.labels, "the labels"):
+    for name, role in (options.weights, WEIGHTS), (options.labels, LABELS):
         if name is not None:
             reasons[find([name])[0]] = role
     if options.columns is not None:

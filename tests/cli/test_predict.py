@@ -1,0 +1,153 @@
+import json
+from contextlib import suppress
+from fractions import Fraction
+from math import isnan
+from pathlib import Path
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kmeans_ref import KMeansError
+from kmeans_ref.files.stored import Stored, read_stored
+from kmeans_ref.rules import PRESETS
+
+from .conftest import run, run_json
+
+FORMAT_1 = Path(__file__).with_name("format-1.json")  # every later version must open it as it is
+
+
+def predicted(*words):
+    return run_json("predict", *words)["labels"]
+
+
+def test_a_file_of_format_1_opens():
+    Path("new.csv").write_text("y;x\n900;0,25\n-5;0,5\n0;0,75\n")
+    assert predicted(FORMAT_1, "new.csv") == [0, 0, 1]
+
+
+@pytest.mark.parametrize("cap", [[], ["--max-iterations", 1]])
+@pytest.mark.parametrize("how", [*(f"--rules={name}" for name in PRESETS), "--standardize"])
+def test_the_fits_own_file_gets_the_fits_own_labels(how, cap):
+    for seed in range(4):
+        random = Random(seed)
+        rows = [f"{random.randrange(12)},{random.randrange(12)}" for _ in range(80)]
+        Path("t.csv").write_text("\n".join(["x,y", "0,0", "3,0", "0,3", "NA,1", *rows]))
+        fit = run_json("fit", "t.csv", "--initial", "0,0;3,0;0,3", "--drop-missing", how, *cap)
+        assert fit["labels"][3] is None
+        assert predicted("fit.json", "t.csv", "--drop-missing") == fit["labels"]
+
+
+def test_labels_that_are_one_update_old_are_given_again():
+    Path("t.csv").write_text("x\n0\n2\n9\n")
+    fit = run_json("fit", "t.csv", "--initial", "0;2", "--rules", "r", "--max-iterations", 1)
+    assert (fit["centers"], fit["assigned_to"]) == ([[0], [5.5]], [[0], [2]])
+    assert predicted("fit.json", "t.csv") == fit["labels"] == [0, 1, 1]
+
+
+def test_fractions_longer_than_pythons_limit_on_digits_are_stored_and_read():
+    Path("t.csv").write_text(f"x\n{'7' * 990}e1000\n0.{'3' * 990}e-1000\n")
+    assert len(run_json("fit", "t.csv", "-k", 1, "--rules", "exact")["inertia"]) > 10_000
+    ends = int("7" * 990) * 10**1000, Fraction(int("3" * 990), 10**1990)
+    assert read_stored("fit.json").inertia == (ends[0] - ends[1]) ** 2 / 2
+
+
+def test_columns_are_found_by_name_in_any_order():
+    Path("t.csv").write_text("x,y\n0,9\n9,0\n")
+    run_json("fit", "t.csv", "-k", 2)
+    Path("new.csv").write_text("Y,age,x\n1,,8\n8,,1\nNA,,1\n")
+    assert run("predict", "fit.json", "new.csv", "--drop-missing")[0] == "1\n0\nNA\n"
+    assert predicted("fit.json", "t.csv", "--columns", "y,x") == [0, 1]
+    Path("new.csv").write_text("b,a\n1,8\n")
+    assert predicted("fit.json", "new.csv", "--columns", "a,b") == [1]
+    with pytest.raises(KMeansError, match='no column "x"'):
+        predicted("fit.json", "new.csv")
+    with pytest.raises(KMeansError, match=r"2 column\(s\), but 1"):
+        predicted("fit.json", "new.csv", "--columns", "a")
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("t;x\na;980\nb;1.200\n", ["--decimal", ","]),
+        ("1,2\n1,9\n", ["--decimal", ","]),
+        ("2019,2020\n1,2\n3,4\n", ["--header"]),
+        ("0,1\n3,4\n", ["--no-header"]),
+    ],
+)
+def test_a_doubt_that_was_settled_for_the_fit_stays_settled(text, options):
+    Path("t.csv").write_text(text)
+    assert run_json("fit", "t.csv", "-k", 2, *options)["labels"] == [0, 1]
+    assert predicted("fit.json", "t.csv") == [0, 1]
+
+
+def test_a_new_file_of_the_same_kind_keeps_the_decimal_mark_and_another_kind_does_not():
+    Path("t.csv").write_text("t\tx\na\t1,5\nb\t1.200\n")
+    run_json("fit", "t.csv", "-k", 2)
+    for separator, label in ("\t", 1), (",", 0):
+        Path("new.csv").write_text(f"t{separator}x\nc{separator}1.300\n")
+        assert predicted("fit.json", "new.csv") == [label]
+
+
+def test_new_rows_are_written_with_their_labels():
+    run_json("fit", "t.csv", "-k", 2)
+    Path("new.csv").write_text("y;x\n9,5;9\n")
+    assert run("predict", "fit.json", "new.csv", "--output", "new.csv")[0] == ""
+    assert Path("new.csv").read_text() == "y;x;cluster\n9,5;9;1\n"
+
+
+def test_a_result_saved_by_powershell_opens():
+    for encoding in ("utf-16", "utf-8-sig"):
+        Path("r.json").write_text(FORMAT_1.read_text(), encoding=encoding)
+        assert read_stored("r.json") == read_stored(str(FORMAT_1))
+
+
+def test_another_programs_bare_result_is_read():
+    Path("r.json").write_text('{"labels": [1, 2.0, "a", null], "inertia": [0.5], "stop": 7}')
+    assert read_stored("r.json") == Stored(labels=(1, 2, "a", None), inertia=0.5)
+    Path("r.json").write_text('{"centers": [1, "17/5", NaN, null, "NA"]}')
+    (a,), (b,), *empty = read_stored("r.json").centers
+    assert (a, b, [isnan(x) for (x,) in empty]) == (1, Fraction(17, 5), [True] * 3)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": 2}, "newer"),
+        ({"format": "1"}, '"format"'),
+        ({"rules": "other"}, '"rules"'),
+        ({"columns": None}, '"columns"'),
+        ({"centers": []}, '"centers"'),
+        ({"centers": [[1, 2], [3]]}, '"centers"'),
+        ({"centers": [[1, 2], [3, "1/0"]]}, '"centers"'),
+        ({"scaled_centers": [[1, 2], [3, "nan"]]}, '"scaled_centers"'),
+        ({"scaled_centers": None}, '"scaled_centers"'),
+        ({"scaling": None}, '"scaling"'),
+        ({"scaling": {"means": [0, 0], "scales": [1, 0]}}, '"scaling"'),
+    ],
+)
+def test_a_damaged_or_newer_result_is_refused(change, message):
+    Path("r.json").write_text(json.dumps({**json.loads(FORMAT_1.read_text()), **change}))
+    with pytest.raises(KMeansError, match=message):
+        predicted("r.json", "t.csv")
+
+
+@pytest.mark.parametrize("text", ["", "x,y\n", '{"format": 1, "ru', "[]", "{}", "[" * 100_000])
+def test_what_is_no_result_is_refused(text):
+    Path("r.json").write_text(text)
+    with pytest.raises(KMeansError, match="fit --json"):
+        predicted("r.json", "t.csv")
+
+
+LEAVES = st.none() | st.booleans() | st.integers() | st.floats() | st.text("1/e-", max_size=4)
+
+
+@given(
+    st.sampled_from([*json.loads(FORMAT_1.read_text()), "assigned_to", "header"]),
+    st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=2)),
+)
+def test_any_damage_gives_labels_or_a_clear_error(key, value):
+    Path("r.json").write_text(json.dumps({**json.loads(FORMAT_1.read_text()), key: value}))
+    with suppress(KMeansError):
+        assert len(predicted("r.json", "t.csv")) == 5

@@ -1,0 +1,243 @@
+"""Numbers, columns, gaps and totals."""
+
+from fractions import Fraction
+
+import pytest
+
+from kmeans_ref import KMeansError
+from kmeans_ref.files.columns import variance_notes
+
+from ..support import DATA
+
+
+def sample(name):
+    return (DATA / "tables" / name).read_bytes()
+
+
+def column(*cells, separator=";"):
+    return "".join(f'{name}{separator}"{cell}"\n' for name, cell in zip("tabcdef", ["x", *cells]))
+
+
+def test_the_sample_files_give_their_right_results(read):
+    ids = read(sample("ids.csv"))
+    assert (ids.columns, ids.skipped) == (["age", "spend"], {"customer_id": "an identifier"})
+    pandas = read(sample("pandas.csv"))
+    assert (pandas.columns, pandas.points) == (["0", "1"], [(3, 4), (9, 8), (4, 5), (7, 7)])
+    money = read(sample("money.csv"))
+    assert list(money.skipped) == ["name", "joined"]
+    assert money.points == [(3, 1120.5, 5), (9, 980, 10), (4, -150, 0), (7, 2010, 5)]
+    assert read(sample("thousands.csv"), decimal=",").points[0] == (3, 1200)
+    assert read(sample("thousands.csv"), decimal=".").points[0] == (3, 1.2)
+
+
+@pytest.mark.parametrize("drop_missing", [False, True])
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("thousands.csv", r'"1.200", which may be 1.2 or 1200; pass --decimal'),
+        ("totals.csv", 'line 6 is labelled "Total"'),
+        ("typo.csv", 'line 3, column "spend" is "98O"'),
+    ],
+)
+def test_the_faulty_sample_files_are_refused(read, name, message, drop_missing):
+    with pytest.raises(KMeansError, match=message):
+        read(sample(name), drop_missing=drop_missing)
+
+
+@pytest.mark.parametrize("rules", ["default", "exact"])
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        *[(cell, 1234.5) for cell in ("1,234.5", "1.234,5", "1 234,5", "1\u202f234,5", "1'234.5")],
+        *[
+            (cell, -150)
+            for cell in ("($150.00)", "$(150.00)", "-$150", "$-150", "150-", "\u2212150")
+        ],
+        *[(cell, 12.5) for cell in ("12,50 €", "R$ 12,50", "CHF 12.50", "12.5%", " 12,5 % ")],
+        *[
+            (cell, 0.5)
+            for cell in (".5", ",5", "+0.5", "5E-1", "5,0e-01", "0,500", "\uff10.\uff15")
+        ],
+        ("1,234,567", 1234567),
+        ("1.234.567", 1234567),
+        ("12,34,567", 1234567),
+        ("$ -  ", 0),
+    ],
+)
+def test_a_number_is_read_however_it_is_dressed(read, cell, value, rules):
+    assert read(column(cell, "0"), rules).points == [(value,), (0,)]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *[
+            "98O",
+            "1_000",
+            "inf",
+            "1e999",
+            "0x10",
+            "10²",
+            "½",
+            "1.2.3",
+            "1,23,4.5",
+            "--1",
+            "(-1)",
+            "1$2",
+            "$5%",
+            "#DIV/0!",
+            "<5",
+            "1-2",
+        ],
+        "1 2",
+    ],
+)
+def test_what_is_not_a_number_is_never_read_as_one(read, cell):
+    with pytest.raises(KMeansError, match='line 3, column "x"'):
+        read(column("1.5", cell, "2"), drop_missing=True)
+
+
+@pytest.mark.parametrize("cells", [("$1", "€2"), ("5%", "0.05"), ("1.5", "2,5"), ("1,5", "2.5")])
+def test_a_column_keeps_one_unit_and_one_decimal_mark(read, cells):
+    with pytest.raises(KMeansError, match='line 3, column "x"'):
+        read(column(*cells))
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        (column("1.200", "0.125"), 1.2),
+        (column("1.200", "3,5"), 1200),
+        (column("1.200", "1.200.000"), 1200),
+        ("x;y\n1.200;3,5\n", 1200),
+        ("x;y\n1.200;3.5\n", 1.2),
+        ("x,y\n1.200,3\n", 1.2),
+        ("x y\n1.200 3\n", 1.2),
+        ("x\ty\n1.200\t3.125\n", 1.2),
+        (column("1,200", "980", separator=","), 1200),
+        (column("$1,200", "$3,400", separator=","), 1200),
+    ],
+)
+def test_three_digits_after_a_mark_follow_the_evidence(read, text, value):
+    assert read(text).points[0][0] == value
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        column("1.200", "3.400"),
+        column("1,200", "980"),
+        column("1.200", "980", separator="\t"),
+        column("1,200", "3,400", separator=","),
+        "x\n1.200\n980\n",
+        "x;y;z\n1.200;3.5;4,5\n",
+    ],
+)
+def test_without_evidence_both_readings_are_named(read, text):
+    with pytest.raises(KMeansError, match=r"(1\.2 or 1200|1200 or 1\.2); pass --decimal"):
+        read(text)
+
+
+def test_exact_rules_read_a_decimal_as_it_is_written(read):
+    big = 10**30 + 1
+    assert read(f"x\n3.4\n1e-400\n{big}\n", "exact").points == [
+        (Fraction(17, 5),),
+        (Fraction(1, 10**400),),
+        (big,),
+    ]
+    assert read(f"x\n3.0\n{big}\n", "integer-tutorial").points == [(3,), (big,)]
+
+
+@pytest.mark.parametrize(
+    ("cell", "rules", "message"),
+    [
+        ("1e999999999", "exact", "exponent within 1000"),
+        ("1e-999999999", "exact", "exponent within 1000"),
+        ("1e" + "9" * 5000, "exact", "1000 digits"),
+        ("9" * 5000, "exact", "1000 digits"),
+        ("1e999999999", "default", "too large for a double"),
+        ("1.5", "integer-tutorial", "whole numbers"),
+    ],
+)
+def test_a_number_that_the_rules_cannot_take_is_cited(read, cell, rules, message):
+    with pytest.raises(KMeansError, match=f'line 3, column "x".*{message}'):
+        read(f"x\n1\n{cell}\n", rules)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "id",
+        "Customer ID",
+        "CustomerID",
+        "orderId",
+        "api-key",
+        "Zip Code",
+        "ZIP",
+        "index",
+        "cluster",
+    ],
+)
+def test_an_identifier_is_skipped_unless_asked_for(read, name):
+    text = f"x,{name}\n1,2\n3,4\n"
+    assert list(read(text).skipped) == [name]
+    assert read(text, columns=[name, "x"]).points == [(2, 1), (4, 3)]
+
+
+@pytest.mark.parametrize(
+    "name", ["price index", "paid", "GRID", "monkey", "code lines", "id count"]
+)
+def test_a_measure_with_a_similar_name_is_used(read, name):
+    assert read(f"x,{name}\n1,2\n3,4\n").columns == ["x", name]
+
+
+def test_columns_are_found_by_name(read):
+    text = "Sepal Length,a,A,a\n1,2,3,4\n"
+    assert read(text, columns=["A", "sepal_length", "a_2"]).points == [(3, 1, 4)]
+    assert read(text, ignore=["a", "A"]).points == [(1, 4)]
+    with pytest.raises(KMeansError, match='no column "b"; it has Sepal Length, a, A, a_2'):
+        read(text, ignore=["b"])
+    with pytest.raises(KMeansError, match="twice"):
+        read(text, columns=["a", "a"])
+
+
+@pytest.mark.parametrize("rules", ["default", "exact"])
+@pytest.mark.parametrize("gap", ["", " ", "NA", "NaN", "n/a", "#N/A", "null", "?"])
+def test_a_gap_is_an_error_or_drops_its_row_everywhere(read, gap, rules):
+    text = f"x,w,kind,t\n1,2,a,\n{gap},3,b,\n4,{gap},c,\n5,6,,\n7,8,d,\n"
+    with pytest.raises(KMeansError, match=r'line 3, column "x".*--drop-missing'):
+        read(text, rules)
+    table = read(text, rules, drop_missing=True, weights="w", labels="kind")
+    assert (table.points, table.weights, table.labels) == ([(1,), (7,)], [2, 8], ["a", "d"])
+    assert table.for_all_rows([0, 1]) == [0, None, None, None, 1]
+    assert table.notes == ["dropped 3 row(s) with missing values, first on line 3"]
+
+
+def test_a_negative_weight_is_cited(read):
+    with pytest.raises(KMeansError, match='line 3, column "w" is "-1"'):
+        read("x,w\n1,2\n3,-1\n", weights="w")
+
+
+@pytest.mark.parametrize(
+    "end", ["Total,7", "TOTAL:,", "Grand Total,6", "Total sales,6", "Total,6\nAverage,2"]
+)
+def test_a_total_is_refused(read, end):
+    with pytest.raises(KMeansError, match="line 5 is labelled"):
+        read(f"t,x\na,1\nb,2\nc,3\n{end}\n", drop_missing=True)
+
+
+def test_a_name_with_total_in_it_is_data_unless_it_adds_up(read):
+    assert len(read("t,x\na,1\nb,2\nc,3\nTotal Wines,9\n").points) == 4
+
+
+def test_a_used_column_that_may_be_no_measure_is_noted(read):
+    rows = [f"{100 + i},{45_300 + i * i},{age}" for i, age in enumerate([23, 45, 31, 52, 38, 36])]
+    first, second = read("\n".join(["number,joined,age", *rows])).notes
+    assert '"number" looks like an id' in first
+    assert '"joined" may be a spreadsheet\'s dates' in second
+
+
+def test_a_column_is_noted_once_it_holds_over_four_fifths_of_the_variance():
+    assert variance_notes(["x", "y"], [(0, 0), (1, 1.9)]) == []
+    assert '"y" holds 90%' in variance_notes(["x", "y"], [(0, 0), (1, 3)])[0]
+    assert variance_notes(["x"], [(0,), (1,)]) == []
