@@ -81,7 +81,7 @@ def dispatch(words: list[str]) -> int:
             epilog=f"example:\n  {program} {name} {example}",
             formatter_class=RawDescriptionHelpFormatter,
         )
-        if words[:1] == [name]:
+        if name == next((word for word in words if word in COMMANDS), None):
             module = import_module(f".{name}", __package__)
             module.configure(command)
             command.set_defaults(run=module.run, program=program)

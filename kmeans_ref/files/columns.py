@@ -13,6 +13,10 @@ from ..inputs import KMeansError, Number, Row
 from .numerals import any_number
 from .text import is_undecoded, quoted
 
+# A spreadsheet counts days from 1900, and exports the count when a cell has lost its format.
+_SERIAL_DATE = re.compile(r"[2-5]\d{4}([.,]\d+)?")
+_DATE_WORDS = {"date", "timestamp", "born", "dob", "created", "updated", "joined", "opened"}
+
 
 def distinct_names(names: Sequence[str]) -> list[str]:
     """An unnamed column goes by its place, and a repeated name gets a number.
@@ -63,6 +67,8 @@ def why_skip(place: int, name: str, cells: Sequence[str]) -> str | None:
     words = re.findall(r"[^\W_]+", spaced.lower())
     if words and words[-1] in ("id", "key", "code", "zip"):
         return "an identifier"
+    if _DATE_WORDS.intersection(words) and all(map(_SERIAL_DATE.fullmatch, filter(None, cells))):
+        return "dates"
     return None if any_number(cells) else "no numbers"
 
 

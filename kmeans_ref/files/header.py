@@ -8,9 +8,20 @@ from .layout import Layout
 from .numerals import is_missing
 from .records import SPACES
 
+_SPOILED = re.compile(
+    r"(?i)[-+]?inf(inity)?|#.*[!?]|.*\s\d+[.,]\d+|[-<>~]?[\d.,]*\d[^\d\s]?[\d.,]*"
+)
 
-def numbers_are_names(layout: Layout) -> bool | None:
-    """Whether a first row with numbers in it is a header. None if it may well be either."""
+
+def has_header(layout: Layout) -> bool | None:
+    """None if the first row may well be either names or data."""
+    if layout.header is None:
+        return _numbers_are_names(layout)
+    names = [name for j, name in enumerate(layout.names(layout.header)) if j in layout.numeric]
+    return None if names and all(map(_SPOILED.fullmatch, names)) else True  # 98O, inf, #DIV/0!
+
+
+def _numbers_are_names(layout: Layout) -> bool | None:
     if layout.start not in layout.data[:-1]:
         return False
     first, *others = (layout.records[i] for i in layout.data)

@@ -134,7 +134,8 @@ class Layout:
 
     def _is_all_missing(self, i: int) -> bool:
         cells = [cell for j, cell in enumerate(self.records[i]) if j in self.numeric]
-        return len(self.records[i]) == self.width and any(cells) and all(map(is_missing, cells))
+        marked = any(cells) or self.records[i] == [""]  # blanks alone may follow a title
+        return len(self.records[i]) == self.width and marked and all(map(is_missing, cells))
 
     def _could_be_header(self, i: int) -> bool:
         record = self.records[i]

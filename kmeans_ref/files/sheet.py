@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 
 from ..inputs import KMeansError
-from .header import is_units, numbers_are_names
+from .header import has_header, is_units
 from .layout import Layout, find_layout
 from .numerals import is_number
 from .records import SPACES, Record, all_records, is_filler, line_of, lines_of
@@ -62,9 +62,9 @@ def read_sheet(
 def _find_top(sheet: Sheet, layout: Layout, header: bool | None) -> int:
     """Settle the header, and return the record at which the data starts."""
     if header is None:
-        header = layout.header is not None or numbers_are_names(layout)
+        header = has_header(layout)
     if header is None:
-        line = sheet.cite(layout.start)
+        line = sheet.cite(layout.start if layout.header is None else layout.header)
         raise KMeansError(f"{line} may be column names or data; pass --header or --no-header")
     top = layout.start
     if layout.header is not None and (header or layout.header in layout.rows):

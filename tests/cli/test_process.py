@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from kmeans_ref import __version__
+from kmeans_ref import KMeansError, __version__
+from kmeans_ref.cli.jobs import pool
 from kmeans_ref.cli.main import COMMANDS
 
 from ..benchmarks.harness import blobs, write_csv
@@ -185,3 +186,8 @@ def test_a_long_run_shows_a_bar_and_ctrl_c_ends_every_process_cleanly(jobs):
         os.close(screen)
     assert re.fullmatch(r"(\r\[[#.]{20}\] [^\r\n]+)+\r +\rkmeans-ref: interrupted\r\n", shown)
     assert Path("t.csv").read_bytes() == before
+
+
+def test_a_worker_that_dies_is_an_error_and_not_a_wait_without_end():
+    with pool(2) as executor, pytest.raises(KMeansError, match="a worker was killed"):
+        list(executor.map(os._exit, [1]))

@@ -88,6 +88,8 @@ def test_without_a_header_no_row_is_lost(read, top, rows):
         (",2019,2020\nA,1,2\nB,3,4\n", {}, [(1, 2), (3, 4)]),
         ("x,0,1\n5,1,2\n6,3,4\n", {}, [(5, 1, 2), (6, 3, 4)]),
         ("0,1\n3,4\n", {"header": False}, [(0, 1), (3, 4)]),
+        ("PM2.5\n1\n2\n", {}, [(1,), (2,)]),
+        ("2024 sales\n1\n2\n", {}, [(1,), (2,)]),
         ("Na\n1\n2\n", {}, [(1,), (2,)]),
     ],
 )
@@ -101,6 +103,8 @@ def test_narrow_and_unusual_tables_are_read_right(read, text, options, points):
         ("land,2019,2020\nA,1,2\nB,3,4\n", "line 1 .* --header or --no-header"),
         ("0,1\n3,4\n5,6\n", "--header or --no-header"),
         ("0\n3.5\n5.0\n6.1\n", "--header or --no-header"),
+        *[(f"{cell}\n1\n2\n", "line 1 .* --header") for cell in ("98O", "inf", "#REF!", "ca. 1.5")],
+        ('""\n1\n2\n', "line 1, .*--drop-missing"),
         ("98O,1\n3,4\n5,6\n", "--header or --no-header"),
         ("s,400,410,420\na,.1,.2,.3\nb,.1,.2,.3\nc,.1,.2,.3\n", "--header or --no-header"),
         ("Weight, kg\n1,5\n2,5\n", "one number or two; pass --decimal"),

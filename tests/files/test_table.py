@@ -191,6 +191,11 @@ def test_a_measure_with_a_similar_name_is_used(read, name):
     assert read(f"x,{name}\n1,2\n3,4\n").columns == ["x", name]
 
 
+def test_serial_dates_are_skipped_only_under_the_name_of_a_date(read):
+    table = read("OrderDate,salary,jobs created\n45296,45296,3\n45310.5,45310,4\n")
+    assert table.skipped == {"OrderDate": "dates"}
+
+
 def test_columns_are_found_by_name(read):
     text = "Sepal Length,a,A,a\n1,2,3,4\n"
     assert read(text, columns=["A", "sepal_length", "a_2"]).points == [(3, 1, 4)]
@@ -232,9 +237,9 @@ def test_a_name_with_total_in_it_is_data_unless_it_adds_up(read):
 
 def test_a_used_column_that_may_be_no_measure_is_noted(read):
     rows = [f"{100 + i},{45_300 + i * i},{age}" for i, age in enumerate([23, 45, 31, 52, 38, 36])]
-    first, second = read("\n".join(["number,joined,age", *rows])).notes
+    first, second = read("\n".join(["number,since,age", *rows])).notes
     assert '"number" looks like an id' in first
-    assert '"joined" may be a spreadsheet\'s dates' in second
+    assert '"since" may be a spreadsheet\'s dates' in second
 
 
 def test_a_column_is_noted_once_it_holds_over_four_fifths_of_the_variance():
