@@ -17,6 +17,7 @@ from .pool import Found, Pool
 from .seeding import quiet
 from .silhouette import EXACT_UP_TO, SAMPLE, silhouette
 from .sketch import scaled
+from .structure import has_structure
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -35,8 +36,8 @@ class ChoiceRow:
 class Choice:
     """One row for each k that was possible, and the `k` with the highest silhouette.
 
-    `sampled` says that the silhouettes are estimates. `structured` is false when even the best k
-    does no better than it would on data without clusters.
+    `sampled` says that the silhouettes are estimates. `structured` is false when no k scores
+    clearly better than it does on noise of the same shape.
     """
 
     rows: tuple[ChoiceRow, ...]
@@ -89,13 +90,17 @@ def choose(
         if more.inertia > fewer.inertia:  # an unlucky search: add centers to the one before
             spare = fewer.centers[:1] * (ks[i] - ks[i - 1])
             tries[i] = _scored(pool, one, seed, pool.descend(fewer.centers + spare))
-    rows = [
+    rows = tuple(
         ChoiceRow(k, float(pool.rules.arithmetic.number(found.inertia)), score)
         for k, (found, score) in zip(ks, tries)
-    ]
-    best = max(rows, key=lambda row: -2 if row.silhouette is None else row.silhouette)
-    structured = (best.silhouette or 0) > 0.5
-    return Choice(tuple(rows), best.k, len(pool.data) > EXACT_UP_TO and best.k > 1, structured)
+    )
+    scores = {row.k: row.silhouette for row in rows if row.silhouette is not None}
+    return Choice(
+        rows,
+        k=max(scores, key=scores.__getitem__, default=1),
+        sampled=bool(scores) and len(pool.data) > EXACT_UP_TO,
+        structured=has_structure(pool.sketch, scores, seed),
+    )
 
 
 def _possible(ks: Iterable[int], pool: Pool) -> list[int]:

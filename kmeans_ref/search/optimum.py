@@ -16,6 +16,10 @@ from .pool import Pool
 MAX_POINTS = 32  # distinct ones, in two or more dimensions
 MAX_BRANCHES = 5_000_000
 
+# A cluster's members, the sum over its pairs of w·w'·distance², and its weight.
+# Its inertia is that sum divided by that weight.
+Part = tuple[tuple[int, ...], int, int]
+
 
 def optimum(points: Points, k: int, *, weights: Weights | None = None) -> Clustering:
     """The best of all clusterings, for any number of points on a line, or up to 32 otherwise.
@@ -46,39 +50,44 @@ class _BranchAndBound:
 
     Joining two sets never lowers their inertia. So a branch costs at least what its placed points
     do, plus the optimum of the others on their own, which is known: the shorter tails come first.
-    A cluster's inertia is the sum over its pairs of w·w'·distance², divided by its weight.
     """
 
     def __init__(self, sums: Sums, k: int) -> None:
-        points = list(zip(*sums.columns))
+        points, w = list(zip(*sums.columns)), sums.weights
         squares = [[sum((x - y) ** 2 for x, y in zip(p, q)) for q in points] for p in points]
         self.order = [0]
         while rest := [i for i in range(len(points)) if i not in self.order]:  # far ones first
             self.order.append(max(rest, key=lambda i: min(squares[i][j] for j in self.order)))
-        self.weights = w = sums.weights
         # In units so small that rounding a bound down costs it next to nothing.
-        self.pairs = [
-            [w[i] * w[j] * s << 32 for j, s in enumerate(row)] for i, row in enumerate(squares)
-        ]
-        self.k, self.branches = k, 0
+        self.pairs = [[a * b * s << 32 for b, s in zip(w, row)] for a, row in zip(w, squares)]
+        self.k, self.weights, self.branches = k, w, 0
         self.tails = [0] * (len(points) + 1)  # the optimum of order[depth:], rounded down
-        self.clusters: list[tuple[tuple[int, ...], int, int]] = []  # members, pair sum, weight
-        self.best, self.least, self.bar = self.clusters, Fraction(0), 0
+        self.keep([((i,), 0, w[i]) for i in self.order[-k:]])
 
     def solve(self) -> list[tuple[int, ...]]:
         for depth in reversed(range(len(self.order) - self.k)):
-            self.bar = sum(map(sum, self.pairs))
-            self.least = Fraction(self.bar)
-            self.place(depth, 0)
+            i, best = self.order[depth], self.best
+            # The one to beat: the last optimum, with the new point where it costs least.
+            joins = [[self.join(c, i) if c is host else c for c in best] for host in best]
+            self.keep(min(joins, key=_inertia))
+            self.place([], depth, 0)
             self.tails[depth] = int(self.least)
         return [members for members, _, _ in self.best]
 
-    def place(self, depth: int, cost: int) -> None:
-        clusters = self.clusters
+    def keep(self, clusters: list[Part]) -> None:
+        self.best, self.least = list(clusters), _inertia(clusters)
+        self.bar = ceil(self.least)
+
+    def join(self, cluster: Part, i: int) -> Part:
+        members, pairs, weight = cluster
+        more = sum(map(self.pairs[i].__getitem__, members))
+        return (*members, i), pairs + more, weight + self.weights[i]
+
+    def place(self, clusters: list[Part], depth: int, cost: int) -> None:
+        """Try each home for the point at this depth. `cost` is the inertia so far, rounded down."""
         if depth == len(self.order):
-            inertia = sum((Fraction(pairs, weight) for _, pairs, weight in clusters), Fraction(0))
-            if inertia < self.least:
-                self.best, self.least, self.bar = list(clusters), inertia, ceil(inertia)
+            if _inertia(clusters) < self.least:
+                self.keep(clusters)
             return
         self.branches += 1
         if self.branches > MAX_BRANCHES:
@@ -87,16 +96,17 @@ class _BranchAndBound:
                 "about equally good; give fewer points, or use kmeans, which searches without proof"
             )
         i, tail = self.order[depth], self.tails[depth + 1]
-        link, own = self.pairs[i].__getitem__, self.weights[i]
         if len(clusters) < self.k:
-            clusters.append(((i,), 0, own))
-            self.place(depth + 1, cost)
-            clusters.pop()
+            self.place([*clusters, ((i,), 0, self.weights[i])], depth + 1, cost)
         if len(clusters) + len(self.order) - depth > self.k:  # else the rest must each stand alone
-            for j, (members, pairs, weight) in enumerate(clusters):
-                more = pairs + sum(map(link, members))
-                joined = cost - pairs // weight + more // (weight + own)
+            for j, old in enumerate(clusters):
+                new = self.join(old, i)
+                joined = cost - old[1] // old[2] + new[1] // new[2]
                 if joined + tail < self.bar:
-                    clusters[j] = ((*members, i), more, weight + own)
-                    self.place(depth + 1, joined)
-                    clusters[j] = (members, pairs, weight)
+                    clusters[j] = new
+                    self.place(clusters, depth + 1, joined)
+                    clusters[j] = old
+
+
+def _inertia(clusters: list[Part]) -> Fraction:
+    return sum((Fraction(pairs, weight) for _, pairs, weight in clusters), Fraction(0))

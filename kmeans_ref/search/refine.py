@@ -26,7 +26,7 @@ def refined(pool: Pool, found: Found, random: Random, progress: Listener) -> Fou
     """A clustering at least as good as `found`."""
     n, k, sketch = len(pool.data), len(found.centers), pool.sketch
     d, on_line = max(pool.data.dimensions, 4), pool.data.dimensions == 1
-    hardness = max(k, 8) ** 3 * d / (8**3 * 4)  # local minima multiply with both k and d
+    hardness = max(k * k * k * min(d, 16) / 2048, 1)  # local minima multiply with both k and d
 
     def present() -> list[Group]:
         return [Group.of(sketch, members) for members in group(found.labels, k)]
