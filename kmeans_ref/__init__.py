@@ -14,14 +14,23 @@ from .rules import Rules
 __version__ = "0.1.0"
 
 __all__ = [
+    "Choice",
     "Cluster",
     "Clustering",
+    "KMeans",
     "KMeansError",
     "Point",
     "Progress",
+    "Report",
     "Rules",
     "Step",
+    "check",
+    "choose",
+    "conformance",
     "kmeans",
+    "optimum",
+    "save_page",
+    "save_plot",
     "steps",
 ]
 
@@ -34,9 +43,19 @@ _WINGS = {
     "Report": "oracle.report",
     "check": "oracle.check",
     "conformance": "oracle.conformance",
+    "save_page": "plot.save",
+    "save_plot": "plot.save",
 }
 
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    from .estimator import KMeans
+    from .oracle.check import check
+    from .oracle.conformance import conformance
+    from .oracle.report import Report
+    from .plot.save import save_page, save_plot
+    from .search.choose import Choice, choose
+    from .search.optimum import optimum
+else:
 
     def __getattr__(name: str) -> object:
         if name not in _WINGS:

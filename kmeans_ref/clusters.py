@@ -114,6 +114,12 @@ class Clustering:
         """
         return self._nearest(points)
 
+    def _repr_svg_(self) -> str:
+        """The picture that a notebook shows."""
+        from .plot.save import clustering_svg
+
+        return clustering_svg(self)
+
     def __repr__(self) -> str:
         return (
             f"Clustering(n={len(self.labels)}, k={len(self.centers)}, inertia={self.inertia}, "

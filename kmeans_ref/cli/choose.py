@@ -7,6 +7,7 @@ from dataclasses import asdict
 
 from ..files.stored import as_json
 from ..search.choose import choose
+from . import show
 from .console import note, progress_bar
 from .jobs import add_jobs_option, pool
 from .reading import add_table_options, load_table, whole
@@ -21,10 +22,12 @@ def configure(parser: ArgumentParser) -> None:
     add_standardize_option(parser)
     add_jobs_option(parser, "the values of k")
     parser.add_argument("--json", action="store_true", help="print k and the rows as JSON")
+    show.add_plot_option(parser, page=False)
     add_table_options(parser)
 
 
 def run(args: Namespace) -> int:
+    show.check_plot(args, page=False)
     space, ks = Space.of(load_table(args), args.standardize), range(2, args.max_k + 1)
     with pool(min(args.jobs, len(ks))) as executor, progress_bar() as progress:
         choice = choose(space.points, ks, executor=executor, progress=progress)
@@ -32,4 +35,5 @@ def run(args: Namespace) -> int:
         for text in choice.notes:
             note(text)
     print(as_json(asdict(choice)) if args.json else choice)
+    show.after_choose(args, space, choice)
     return 0

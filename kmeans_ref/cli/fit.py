@@ -11,6 +11,7 @@ from ..files.stored import FORMAT, Stored
 from ..files.table import Table
 from ..inputs import KMeansError, Points
 from ..rules import PRESETS
+from . import show
 from .console import note, progress_bar
 from .jobs import add_jobs_option, pool
 from .reading import MAX_K, add_table_options, load_table, parse_initial, whole
@@ -31,6 +32,8 @@ def configure(parser: ArgumentParser) -> None:
     add_jobs_option(parser, "the restarts")
     add("--max-iterations", type=whole(1), metavar="N", help="stop after N passes")
     add_output_options(parser, "print the result as JSON, for predict and check")
+    show.add_plot_option(parser)
+    show.add_explain_option(parser)
     add_table_options(parser)
 
 
@@ -41,7 +44,9 @@ def run(args: Namespace) -> int:
     initial = None
     if args.initial is not None:
         initial = space.scaled(parse_initial(args.initial, table, args.rules))
+    show.before_fit(args, space, initial)
     result = _cluster(args, space.points, table, initial)
+    show.after_fit(args, space, initial, result)
     stored = _stored(args, table, space, result)
     _note_surprises(stored)
     report = stored.to_json() if args.json else summary(space, result, stored.centers or ())
@@ -60,6 +65,7 @@ def _check_options(args: Namespace) -> None:
     if args.initial is None and args.rules not in ("default", "exact"):
         raise KMeansError(f"--rules {args.rules} has no search for a start; give --initial")
     check_output(args)
+    show.check_plot(args)
 
 
 def _cluster(args: Namespace, points: Points, table: Table, initial: Points | None) -> Clustering:

@@ -7,17 +7,19 @@ from argparse import ArgumentParser, Namespace
 
 from ..api import kmeans
 from ..tutorials import integer, plane
+from . import show
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.epilog = "example: echo 2 4 10 12 3 20 30 11 25 23 2 16 | kmeans-ref tutorial integer"
     parser.add_argument("name", choices=["integer", "plane"])
     parser.add_argument(
         "--as-published", action="store_true", help="print the sample on the tutorial's page"
     )
+    show.add_plot_option(parser)
 
 
 def run(args: Namespace) -> int:
+    show.check_plot(args)
     {"integer": _integer, "plane": _plane}[args.name](args)
     return 0
 
@@ -30,9 +32,12 @@ def _integer(args: Namespace) -> None:
         numbers, rules = integer.ask(sys.stdin), integer.PROGRAM_RULES
     for line in integer.transcript(numbers, rules, spaced=args.as_published):
         print(line)
+    if args.plot:
+        show.after_tutorial(args.plot, numbers[:10], numbers[10:], rules)
 
 
 def _plane(args: Namespace) -> None:
     start = plane.PAGE_START if args.as_published else plane.PROGRAM_START
     result = kmeans(plane.POINTS, initial=start, rules=plane.RULES)
     print(*plane.transcript(result, shortest=args.as_published), sep="\n")
+    show.after_tutorial(args.plot or "static/images/plot.png", plane.POINTS, start, plane.RULES)
