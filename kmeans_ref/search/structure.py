@@ -29,18 +29,20 @@ def has_structure(sketch: Sketch, scores: Mapping[int, float], seed: int) -> boo
     m = min(len(sketch.points), max(POINTS, 10 * max(scores, default=0)))
     noise = _noise(sketch.part(draw(sketch.weights, evenly(m, random.random()))), random)
     clouds = [Pool(Dataset.of(noise[i::CLOUDS]), Rules()) for i in range(CLOUDS)]
-    for k in sorted(scores, key=scores.__getitem__, reverse=True):
-        usual = fsum([_score(cloud, k) for cloud in clouds]) / CLOUDS
-        if scores[k] > usual + (1 - usual) * LUCK / sqrt(m):
-            return True
-    return False
+
+    def beats_noise(k: int, refine: bool) -> bool:
+        usual = fsum([_score(cloud, k, refine) for cloud in clouds]) / CLOUDS
+        return scores[k] > usual + (1 - usual) * min(LUCK / sqrt(m), 0.5)
+
+    best_first = sorted(scores, key=scores.__getitem__, reverse=True)
+    # A quick search of the noise rules out most k. A full one makes the comparison fair.
+    return any(beats_noise(k, refine=False) and beats_noise(k, refine=True) for k in best_first)
 
 
-def _score(cloud: Pool, k: int) -> float:
+def _score(cloud: Pool, k: int, refine: bool) -> float:
     if k > len(cloud.data):
         return 0.0
-    best = min(search(cloud, k, seed, refine=False) for seed in range(2))
-    return silhouette(cloud.sketch, best.labels, SIZE, 0)
+    return silhouette(cloud.sketch, search(cloud, k, 0, refine=refine).labels, SIZE, 0)
 
 
 def _noise(sample: Sketch, random: Random) -> list[Spot]:

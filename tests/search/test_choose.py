@@ -1,0 +1,110 @@
+"""`choose`: inertia and silhouette for each k."""
+
+import pickle
+from importlib import import_module
+
+import pytest
+from hypothesis import given, settings
+
+from kmeans_ref import KMeansError, choose, kmeans
+from kmeans_ref.search.find import search
+
+from ..strategies import problems
+from ..support import iris, need_module
+from .samples import cloud, distinct, squares
+
+THREE = [(0, 0), (4, 0), (0, 4)]
+
+
+def test_silhouettes_by_hand():
+    one, two, three = choose([0, 2, 10], [3, 1, 2, 2, 4]).rows
+    assert (one.k, one.inertia, one.silhouette) == (1, 56, None)
+    assert two.silhouette == pytest.approx((8 / 10 + 6 / 8 + 0) / 3, abs=1e-12)
+    assert (three.k, three.inertia, three.silhouette) == (3, 0, 0)
+
+
+def test_silhouettes_equal_scikit_learns():
+    theirs = need_module("sklearn.metrics").silhouette_score
+    for points in iris(), [*cloud(30, 2, 0), (9, 9)], [(i % 5, i % 3) for i in range(40)]:
+        for row in choose(points, range(2, 6)).rows:
+            result = kmeans(points, row.k)
+            assert row.inertia == result.inertia
+            assert row.silhouette == pytest.approx(theirs(points, result.labels), abs=1e-9)
+
+
+def test_a_large_input_is_sampled_closely_and_says_so():
+    theirs = need_module("sklearn.metrics").silhouette_score
+    points = [*squares(4000, THREE, 0), (900, 900)]
+    choice = choose(points, [2, 4, 6])
+    assert choice.sampled and "sample" in str(choice)
+    for row in choice.rows:
+        true = theirs(points, kmeans(points, row.k).labels)
+        assert row.silhouette == pytest.approx(true, abs=0.02)
+
+
+@settings(max_examples=60)
+@given(problems(most=9))
+def test_every_possible_k_gets_a_row_and_the_highest_silhouette_wins(problem):
+    points, _, weights = problem
+    choice = choose(points, range(1, 10**12), weights=weights)
+    assert [row.k for row in choice.rows] == list(range(1, distinct(points, weights) + 1))
+    inertias, scores = zip(*[(row.inertia, row.silhouette) for row in choice.rows])
+    assert list(inertias) == sorted(inertias, reverse=True)
+    assert all(-1 <= score <= 1 for score in scores[1:])
+    assert choice.k == 1 + scores.index(max(scores[1:], default=None))
+
+
+def test_inertia_never_rises_even_after_unlucky_searches(monkeypatch):
+    def careless(pool, k, seed, progress):
+        return search(pool, k, seed, start="random", refine=False)
+
+    points, ks = squares(60, [(30 * i, i % 2) for i in range(8)], 0), range(2, 25)
+    unlucky = [kmeans(points, k, initial="random", refine=False).inertia for k in ks]
+    assert unlucky != sorted(unlucky, reverse=True)
+    monkeypatch.setattr(import_module("kmeans_ref.search.choose"), "search", careless)
+    inertias = [row.inertia for row in choose(points, ks).rows]
+    assert inertias == sorted(inertias, reverse=True)
+
+
+def test_whole_weights_equal_repeats_and_small_ones_count_from_the_lightest():
+    points, ks = cloud(20, 2, 1), range(2, 5)
+    weights = [2 + i % 3 for i in range(20)]
+    rows = [point for point, weight in zip(points, weights) for _ in range(weight)]
+    assert choose(points, ks, weights=weights) == choose(rows[::-1], ks)
+    light = choose(points, ks, weights=[1e-3] * 20)
+    assert [r.silhouette for r in light.rows] == [r.silhouette for r in choose(points, ks).rows]
+
+
+@pytest.mark.parametrize(
+    ("points", "k"), [(squares(90, THREE, 0), 3), ([1, 2, 3, 11, 12, 13], 2), (iris(), 2)]
+)
+def test_real_groups_are_found_without_a_note(points, k):
+    choice = choose(points, range(2, 7))
+    assert (choice.k, choice.structured, choice.sampled, choice.notes) == (k, True, False, ())
+    assert pickle.loads(pickle.dumps(choice)) == choice
+
+
+@pytest.mark.parametrize(
+    "points",
+    [*(cloud(200, d, d) for d in (1, 2, 8)), [(x + y / 5, x) for x, y in cloud(200, 2, 0)]],
+    ids=["line", "square", "cube", "slanted"],
+)
+def test_noise_shows_no_structure(points):
+    choice = choose(points, range(2, 7))
+    assert not choice.structured and "No k shows real structure" in str(choice)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"ks": []}, r"ks is \[\]"),
+        ({"ks": 3}, "ks is 3"),
+        ({"ks": [2, 0]}, "a k in ks is 0"),
+        ({"ks": [4, 5]}, "k is 4, but the data has only 3"),
+        ({"seed": "x"}, "seed is 'x'"),
+        ({"executor": "threads"}, "executor is 'threads'"),
+    ],
+)
+def test_bad_options_are_named(options, message):
+    with pytest.raises(KMeansError, match=message):
+        choose([1, 2, 3], **options)

@@ -1,0 +1,81 @@
+"""Refinement finds what Lloyd misses."""
+
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kmeans_ref import kmeans, optimum
+from kmeans_ref.search import refine
+from kmeans_ref.search.moves import Group, polish
+from kmeans_ref.search.sketch import Sketch
+
+from ..strategies import problems
+from ..support import iris, need_module
+from .samples import IRIS_BEST, cloud, distinct, squares
+
+
+@pytest.mark.parametrize("k", IRIS_BEST)
+def test_iris_reaches_its_best_known_inertia(k):
+    assert kmeans(iris(), k).inertia == pytest.approx(IRIS_BEST[k], abs=1e-6)
+
+
+@given(problems(most=25), st.data())
+def test_refining_never_does_worse(problem, data):
+    points, _, weights = problem
+    k = data.draw(st.integers(1, distinct(points, weights)))
+    options = {"weights": weights, "seed": data.draw(st.integers(0, 99))}
+    assert (
+        kmeans(points, k, **options).inertia <= kmeans(points, k, refine=False, **options).inertia
+    )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_refining_on_a_summary_never_does_worse_and_ends_at_a_fixed_point(seed):
+    points = cloud(5000, 3, seed)
+    result = kmeans(points, 9, seed=seed)
+    assert result.inertia <= kmeans(points, 9, seed=seed, refine=False).inertia
+    again = kmeans(points, initial=result.centers, accelerate=False)
+    assert (again.iterations, again.labels, again.inertia) == (1, result.labels, result.inertia)
+
+
+def test_a_single_point_moves_where_lloyd_rests():
+    assert kmeans([0, 4, 7], initial=[2, 7]).inertia == 8
+    sketch = Sketch([(0.0,), (4.0,), (7.0,)], [1.0] * 3)
+    groups = polish(sketch, [Group.of(sketch, [0, 1]), Group.of(sketch, [2])])
+    assert [sorted(group.members) for group in groups] == [[0], [1, 2]]
+
+
+def test_small_inputs_reach_the_optimum():
+    random, misses = Random(0), 0
+    for seed in range(100):
+        points, k = cloud(random.randint(6, 14), random.randint(1, 4), seed), random.randint(2, 5)
+        weights = random.choice([None, [random.random() * 1e-3 for _ in points]])
+        misses += (
+            kmeans(points, k, weights=weights).inertia > optimum(points, k, weights=weights).inertia
+        )
+    assert misses <= 1
+
+
+@pytest.mark.parametrize("n", [500, 3000])
+def test_a_line_too_long_to_solve_outright_still_reaches_the_optimum(n, monkeypatch):
+    monkeypatch.setattr(refine, "LEEWAY", n // 2)
+    points = cloud(n, 1, n)
+    assert kmeans(points, 6).inertia == optimum(points, 6).inertia
+
+
+@pytest.mark.parametrize("start", ["k-means++", "random"])
+def test_tiny_far_groups_among_many_points_get_their_own_clusters(start):
+    points = squares(12_000, [(0, 0), (5, 0), (0, 5), (5, 5)], 0)
+    points += squares(6, [(300, 0), (300, 400)], 1)
+    for seed in range(3):
+        result = kmeans(points, 6, initial=start, seed=seed)
+        assert sorted(len(cluster.points) for cluster in result.clusters) == [3, 3] + [3000] * 4
+
+
+@pytest.mark.parametrize(("table", "k"), [("wine", 10), ("diabetes", 8), ("digits", 10)])
+def test_real_tables_are_clustered_as_well_as_by_ten_starts_of_scikit_learn(table, k):
+    points = getattr(need_module("sklearn.datasets"), f"load_{table}")().data
+    theirs = need_module("sklearn.cluster").KMeans(k, n_init=10, random_state=0).fit(points)
+    assert kmeans(points, k).inertia <= theirs.inertia_ * 1.003
