@@ -29,6 +29,7 @@ starting centers, one to a line. For each case it prints any of these, and "end"
   error why it refuses the case
 """
 MAX_TIMEOUT = 86_400
+AS_GIVEN = ("optimal", "integers", *LIMITS, "no_empty", "only", "seed")  # options that a Plan takes
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -57,20 +58,19 @@ def run(args: Namespace) -> int:
         rules=PRESETS.get(args.rules),
         precision=declared_precision(args),
         own_start=args.own_start or args.optimal,
-        **{name: getattr(args, name) for name in _AS_GIVEN},
+        **{name: getattr(args, name) for name in AS_GIVEN},
     )
     subject: Subject = Program(args.tested, args.timeout)
     if not args.tested:
+        if plan.own_start and args.rules not in (None, "default", "exact"):
+            raise KMeansError(f"--rules {args.rules} picks no start of its own; name a program")
         subject = partial(call, partial(this_copy, plan), plan)
-    for name in ("SIGTERM", "SIGHUP"):  # leave through `finally`, which ends the program too
+    for name in ("SIGTERM", "SIGHUP"):  # leave by an exception, which ends the program too
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     outcome = run_plan(plan, subject)
     print(_as_json(outcome) if args.json else outcome.summary(partial(_replays, args.tested)))
     return 0 if outcome.ok else 1
-
-
-_AS_GIVEN = ("optimal", "integers", *LIMITS, "no_empty", "only", "seed")
 
 
 def _replays(command: list[str], case: Case) -> list[str]:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from itertools import chain
 from math import inf
+from sys import float_info
 from typing import NamedTuple
 
 from ..dataset import Dataset, as_rows
 from ..inputs import Centers, KMeansError, Number, read_points, read_rows, read_whole
-from .problem import NOWHERE, Labels, Problem, State
+from .problem import NOWHERE, Problem, State
+from .ruler import Labels
 
 FIELDS = ("labels", "centers", "inertia", "iterations")
 
@@ -95,13 +98,14 @@ def _centers(centers: object, dimensions: int) -> Centers:
 
 
 def _inertia(inertia: object) -> Number:
-    if isinstance(inertia, Iterable) or inertia != inf:
-        try:
-            (value,), _ = read_points([inertia], _in_range)
-        except ValueError:
-            raise KMeansError(f"the inertia is {reprlib.repr(inertia)}, not a number") from None
-        return value
-    return inf
+    """Infinity stands for any inertia that is too large for a double."""
+    if isinstance(inertia, (int, float, Fraction)) and inertia > float_info.max:
+        return inf
+    try:
+        (value,), _ = read_points([inertia], _in_range)
+    except ValueError:
+        raise KMeansError(f"the inertia is {reprlib.repr(inertia)}, not a number") from None
+    return value
 
 
 def _in_range(value: Number) -> Number:

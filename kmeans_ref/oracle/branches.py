@@ -16,7 +16,8 @@ from ..inputs import Centers, Row
 from ..lloyd import lloyd
 from ..partition import Partition
 from ..rules import Rules
-from .problem import NOWHERE, Labels, Nearest, Problem, State
+from .problem import NOWHERE, Nearest, Problem, State
+from .ruler import Labels
 
 BUDGET = 2_000_000  # distances that a search may measure, beyond those of one whole run
 OVERHEAD = 500  # what a pass costs besides, counted in distances
@@ -104,7 +105,16 @@ class Search:
             step = next(lloyd(Steered(self.problem, branch.labels), branch.idle))
             state = State(branch.labels, step.means, branch.passes)
             yield state
-            forks.append(self._branches(state, branch.empty_rule))
+            place = (
+                step.means,
+                tuple(map(len, self.problem.groups(state.labels))),
+                branch.empty_rule,
+            )
+            if place not in self._seen:  # other labels may have led here
+                self._seen.add(place)
+                forks.append(self._branches(state, branch.empty_rule))
+            else:
+                trunk = False
         self.finished = not forks
 
     def _branches(self, state: State, rule: str | None) -> Iterator[Branch]:
@@ -118,7 +128,10 @@ class Search:
                 continue
             self.met_empty = True
             for choice in [rule] if rule else EMPTY_RULES:
+                ways = set()
                 for moved, idle in _after_empty(problem, state, labels, choice):
+                    ways.add(moved)
+                    self.met_tie |= len(ways) > 1  # for the farthest point
                     yield Branch(moved, idle, choice, state.passes + 1)
 
 
@@ -153,8 +166,9 @@ def _farthest(problem: Problem, state: State, labels: Labels, count: int) -> Ite
     for least in (1, 2):
         pool = [i for rows in groups if len(rows) >= least for i in rows]
         top = sorted(pool, key=gaps.__getitem__, reverse=True)[:count]
-        if not top or gaps[top[0]] <= blur:  # every point is on its center, so none need move
-            yield []
+        apart = [i for i in top if gaps[i] > blur]
+        if len(apart) < count:  # a point that is on its center need not move
+            yield from ([], apart)
         if top:
             cut = gaps[top[-1]]
             margin = cut * (problem.stretch - 1) + blur

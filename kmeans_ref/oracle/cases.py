@@ -22,7 +22,7 @@ from .recipes import KNOWN, RECIPES, Draw, Input, Recipe, Rows
 from .replay import passes, replay
 
 LIMITS = {"points": 1000, "dimensions": 100, "clusters": 100}
-MAX_BRANCHES = 150  # of a case: so few that no right program is ever left undecided
+MAX_BRANCHES = 400  # of a case: so few that no right program is ever left undecided
 MAX_OPTIMAL = 14  # points in two or more dimensions, whose optimum is found in a moment
 TRIES = 5
 
@@ -33,6 +33,11 @@ class Case:
     points: Rows
     initial: Rows
 
+    @classmethod
+    def of(cls, name: str, points: Rows, initial: Rows) -> Case:
+        """A case whose whole numbers are ints, so that they print without a point."""
+        return cls(name, _plain(points), _plain(initial))
+
     @property
     def shape(self) -> tuple[int, int, int]:
         """n, d and k."""
@@ -41,6 +46,10 @@ class Case:
     @cached_property
     def values(self) -> list[float]:
         return list(chain(*self.points, *self.initial))
+
+
+def _plain(rows: Rows) -> Rows:
+    return [tuple(float(x) if x % 1 or abs(x) > 2**53 else int(x) for x in row) for row in rows]
 
 
 @dataclass(frozen=True)
@@ -103,7 +112,7 @@ class Plan:
             names = [stem, *(f"{stem}-{i}" for i in range(2, recipe.cases + 1))]
             for name in filter(self._wants, names):
                 random = Random(f"{name} {self.seed}" if stem.startswith("random/") else name)
-                tries = (Case(name, *self._draw(recipe, random)) for _ in range(TRIES))
+                tries = (Case.of(name, *self._draw(recipe, random)) for _ in range(TRIES))
                 yield from islice(filter(self.is_fair, filter(self.fits, tries)), 1)
 
     def _draw(self, recipe: Recipe, random: Random) -> Input:
@@ -167,8 +176,8 @@ class Plan:
         deque(search, maxlen=0)
         return search
 
-    def may_refuse(self, case: Case) -> bool:
-        """Whether some convention has no answer here."""
+    def empties(self, case: Case) -> bool:
+        """Whether a cluster can be empty on the way, so that some conventions have no answer."""
         if self.own_start or self.rules:
             return False
         return len(set(case.initial)) < len(case.initial) or self.survey(case).met_empty

@@ -1,9 +1,9 @@
-"""Name the mistakes that give an answer, or most of a program's failures."""
+"""Name the mistakes that give one answer."""
 
 from __future__ import annotations
 
-from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from math import dist, inf, isclose, sqrt
@@ -12,19 +12,17 @@ from ..arithmetic import Rounded
 from ..mimic import PlainDoubles
 from ..rules import Rules
 from .answer import Answer, is_state
-from .mistakes import EXPLANATIONS, Suspect, computing, stopping, tying
+from .mistakes import EXPLANATIONS, Suspect, computing, stopping, takes_one_middle, tying
 from .problem import Problem, State
 from .replay import counts_fit, passes, replay, resumed
 from .verdict import Ruling, as_declared
 
 LARGE = 5000  # distances in a pass, above which whole runs are replayed sparingly
-SAMPLE = 24  # failures, from which the causes of a run are drawn
-Sample = Sequence[tuple[Problem, Answer]]
 
 
 def causes(problem: Problem, answer: Answer, ruling: Ruling) -> tuple[str, ...]:
     """Each known mistake that gives this answer, where the right rules do not."""
-    suspects = _explaining(problem, answer, ruling)
+    suspects = explaining(problem, answer, ruling)
     capped = [s.rules for s in suspects if "fixed-iterations" in s.names]
     names = {name for suspect in suspects for name in suspect.names}
     # Some cap gives any early answer. Beside a better reason, only a round one is worth naming.
@@ -32,11 +30,11 @@ def causes(problem: Problem, answer: Answer, ruling: Ruling) -> tuple[str, ...]:
         names.remove("fixed-iterations")
     elif capped and all(rules.returns == "means" for rules in capped):
         names.update(["stale-labels"] * bool(answer.labels and answer.centers))
-    names.update(_direct(problem, answer, ruling))
+    names.update(direct_causes(problem, answer, ruling))
     return tuple(name for name in EXPLANATIONS if name in names)
 
 
-def _gives(problem: Problem, answer: Answer, rules: Rules) -> bool:
+def gives(problem: Problem, answer: Answer, rules: Rules) -> bool:
     """Whether these rules give the answer's labels, centers and, if they count, iterations."""
     if problem.initial:
         state = replay(problem, rules, problem.initial)
@@ -59,23 +57,26 @@ def _is_large(problem: Problem) -> bool:
     return len(problem.data) * problem.k > LARGE
 
 
-def _explaining(problem: Problem, answer: Answer, ruling: Ruling) -> list[Suspect]:
+def explaining(problem: Problem, answer: Answer, ruling: Ruling) -> list[Suspect]:
+    """The variations of the rules whose replay gives this answer."""
     rights = _right_rules(problem)
-    if _gives(problem, answer, rights[0]):
+    if gives(problem, answer, rights[0]):
         return []
     if "inertia" in ruling.kinds:  # it may hide another fault, or be the only one
         ruling = as_declared(problem, answer._replace(inertia=None))
     if ruling.verdict == "pass":
         return []
     suspects = (s for right in rights for s in _suspects(problem, answer, right, ruling.passes))
-    return [suspect for suspect in suspects if _gives(problem, answer, suspect.rules)]
+    return [suspect for suspect in suspects if gives(problem, answer, suspect.rules)]
 
 
 def _suspects(problem: Problem, answer: Answer, right: Rules, early: int) -> Iterator[Suspect]:
     clean = Suspect(right, right)
-    sparing = problem.initial and _is_large(problem)
+    sparing = _is_large(problem)
     for suspect in [*computing(clean, problem.data), *[tying(clean)] * bool(problem.rules)]:
-        if not sparing or _gives(replace(problem, initial=None), answer, suspect.rules):
+        if not (answer.centers or problem.initial) and takes_one_middle(suspect):
+            continue  # labels alone fit one or the other too easily
+        if not sparing or _rests(problem, answer, suspect):
             yield suspect
     if problem.initial and (early or not sparing):
         steps = deque(islice(passes(problem, right, problem.initial), early and early + 1), 2)
@@ -83,7 +84,14 @@ def _suspects(problem: Problem, answer: Answer, right: Rules, early: int) -> Ite
         yield from stopping(clean, early, shifts)
 
 
-def _direct(problem: Problem, answer: Answer, ruling: Ruling) -> Iterator[str]:
+def _rests(problem: Problem, answer: Answer, suspect: Suspect) -> bool:
+    """Whether the suspect would stay at this answer: a quick test before a whole run."""
+    if not answer.labels and suspect.names != ("manhattan",):
+        answer = answer._replace(labels=problem.nearest(answer.centers).labels)
+    return gives(replace(problem, initial=None), answer, suspect.rules)
+
+
+def direct_causes(problem: Problem, answer: Answer, ruling: Ruling) -> Iterator[str]:
     """The causes that need no replay of a mistake."""
     if ruling.verdict == "pass":
         return
@@ -128,48 +136,3 @@ def _inertia_causes(problem: Problem, answer: Answer) -> Iterator[str]:
             stated, value, rel_tol=rounding, abs_tol=off + problem.precision.printing(stated)
         ):
             yield name
-
-
-def common_causes(
-    failed: Sequence[tuple[Problem, Answer, Ruling]], passed: Sample
-) -> tuple[str, ...]:
-    """The one or two causes that fit most of a program's failures, and that its passes bear out."""
-    sample = failed[:: 1 + len(failed) // SAMPLE]
-    direct = Counter(name for failure in sample for name in set(_direct(*failure)))
-    names = [name for name, count in direct.most_common() if 2 * count > len(sample)]
-    of_inertia = [name for name in names if name.startswith("inertia")][:1]
-    if of_inertia:  # what is left to explain, once that is mended?
-        bare = [(problem, answer._replace(inertia=None)) for problem, answer, _ in failed]
-        judged = [(*pair, as_declared(*pair)) for pair in bare]
-        left = [failure for failure in judged if failure[2].verdict != "pass"]
-        return (*common_causes(left, passed)[:1], *of_inertia)
-    pairs = [(problem, answer) for problem, answer, _ in sample]
-    votes = Counter(suspect for failure in sample for suspect in _explaining(*failure))
-    for suspect, hits in _ranked([suspect for suspect, _ in votes.most_common(6)], pairs)[:4]:
-        share = hits / len(sample)
-        if share > 1 / 2 and _spared(suspect, passed) <= share * len(failed) / 5:
-            return suspect.names
-    return tuple(names[:1])
-
-
-def _ranked(suspects: list[Suspect], sample: Sample) -> list[tuple[Suspect, int]]:
-    """The suspects by the answers they give, the best also with a second mistake added."""
-    hits = {suspect: _hits(suspect, sample) for suspect in suspects}
-    best = max(suspects, key=hits.__getitem__, default=None)
-    if best and hits[best] < len(sample) - 2:
-        problem = max((problem for problem, _ in sample), key=lambda p: p.data.dimensions)
-        pairs = [*computing(best, problem.data), *[tying(best)] * bool(problem.rules)]
-        for pair in [*pairs, *stopping(best, 0, ())] if problem.initial else pairs:
-            if len(set(pair.names)) == 2 and (count := _hits(pair, sample)) > hits[best] + 2:
-                hits[pair] = count
-    return sorted(hits.items(), key=lambda item: -item[1])
-
-
-def _hits(suspect: Suspect, sample: Sample) -> int:
-    return sum(_gives(problem, answer, suspect.rules) for problem, answer in sample)
-
-
-def _spared(suspect: Suspect, passed: Sample) -> int:
-    """The cases that the program got right, though these mistakes would have shown there."""
-    missed = [pair for pair in passed if not _gives(*pair, suspect.rules)]
-    return sum(_gives(*pair, suspect.right) for pair in missed)

@@ -17,6 +17,7 @@ from .findings import Finding
 from .precision import Precision
 from .problem import Problem
 from .report import Report
+from .ruler import Ruler
 from .verdict import VERDICTS, Ruling, judge
 
 
@@ -66,7 +67,7 @@ def pose(
     k = len(start or ()) if k is None else read_whole(k, "k")
     if start and k != len(start):
         raise KMeansError(f"k is {k}, but initial has {len(start)} centers; leave k out")
-    return Problem(data, k, start, given, precision)
+    return Problem(Ruler(data), k, start, given, precision)
 
 
 def examine(problem: Problem, stated: Mapping[str, object]) -> tuple[Answer | None, Ruling]:

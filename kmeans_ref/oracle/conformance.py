@@ -13,17 +13,17 @@ from ..inputs import KMeansError
 from ..rules import Rules
 from ..search.optimum import optimum
 from .answer import FIELDS
+from .blame import Blame, blame
 from .cases import Case, Plan
-from .causes import common_causes
 from .outcome import Outcome
 from .precision import Precision
-from .protocol import Reply, excerpt
+from .protocol import Reply, encode, excerpt
 from .recipes import Rows
 from .shrink import shrink, size
 from .trial import Subject, Trial, try_case
 
 Function = Callable[[Rows, Rows], Mapping[str, object]]
-EXAMPLES = 3  # failures that are shrunk and shown, where no known mistake explains them
+EXAMPLES = 3  # failures that are shrunk and shown
 
 
 def conformance(
@@ -114,43 +114,46 @@ def run_plan(plan: Plan, subject: Subject) -> Outcome:
     needs, telling = _undeclared(plan, trials), trials
     if needs:
         lenient = replace(plan, precision=needs)
-        again = [
-            trial if trial.ok else try_case(lenient, trial.case, trial.reply) for trial in trials
-        ]
-        again = [trial for trial in again if lenient.fits(trial.case)]
-        if not all(trial.ok for trial in again):
+        again = _judged_again(lenient, trials)
+        if any(not trial.ok and trial.verdict != "imprecise" for trial in again):
             plan, telling = lenient, again
-    answered = [(t.problem, t.answer, t.ruling) for t in telling if t.answer]
-    causes = common_causes(
-        [failure for failure in answered if failure[2].verdict != "pass"],
-        [(problem, answer) for problem, answer, ruling in answered if ruling.verdict == "pass"],
-    )
-    examples = _examples(telling, 1 if causes or needs else EXAMPLES)
-    hangs = [trial for trial in examples if trial.verdict == "timeout"]  # too slow to shrink
-    shrunk = shrink(plan, subject, [trial for trial in examples if trial.verdict != "timeout"])
-    return Outcome(tuple(trials), causes, (*shrunk, *hangs), len(cases) - len(trials), needs)
+    blamed = blame([trial.judged for trial in telling if trial.judged])
+    examples = shrink(plan, subject, _examples(telling, blamed))
+    return Outcome(tuple(trials), blamed.causes, examples, len(cases) - len(trials), needs)
+
+
+def _judged_again(plan: Plan, trials: Sequence[Trial]) -> list[Trial]:
+    kept = set(map(encode, plan.cases()))  # a looser precision leaves some cases out
+    return [try_case(plan, t.case, t.reply) for t in trials if encode(t.case) in kept]
 
 
 def _undeclared(plan: Plan, trials: Sequence[Trial]) -> Precision | None:
-    """A precision that all the printed numbers suggest, if it mends a fifth of the failures."""
+    """A precision that all the printed numbers suggest, if it mends a good part of the failures."""
     imprecise = [trial for trial in trials if trial.verdict == "imprecise"]
     if 5 * len(imprecise) <= sum(not trial.ok for trial in trials):
         return None
     numbers = [x for trial in trials if trial.answer for x in trial.answer.numbers]
     for looser in plan.precision.suggested_by(numbers):
         lenient = replace(plan, precision=looser)
-        if 2 * sum(try_case(lenient, trial.case, trial.reply).ok for trial in imprecise) > len(
-            imprecise
-        ):
+        mended = [trial for trial in imprecise if try_case(lenient, trial.case, trial.reply).ok]
+        if 2 * len(mended) > len(imprecise):
             return looser
     return None
 
 
-def _examples(trials: Sequence[Trial], count: int) -> list[Trial]:
-    """The smallest failure with each of the commonest symptoms, wrong answers before no answers."""
-    failures = sorted((trial for trial in trials if not trial.ok), key=lambda t: size(t.case))
+def _examples(trials: Sequence[Trial], blamed: Blame) -> list[Trial]:
+    """A small, typical failure that shows the causes, and one of each other common verdict."""
+    failures = [trial for trial in trials if not trial.ok]
     often = Counter(trial.symptom for trial in failures)
-    smallest = [next(t for t in failures if t.symptom == s) for s, _ in often.most_common()]
-    first_of_verdict = {trial.verdict: trial for trial in reversed(smallest)}
-    smallest.sort(key=lambda t: (first_of_verdict[t.verdict] is not t, t.answer is None))
-    return smallest[:count]
+    failures.sort(key=lambda trial: (-often[trial.symptom], size(trial.case)))
+    covered: list[Trial] = []
+    others: list[Trial] = []
+    for trial in failures:
+        (covered if trial.judged and blamed.covers(trial.judged) else others).append(trial)
+    examples, shown = covered[:1], {trial.verdict for trial in covered} | {"undecided"}
+    verdicts = Counter(trial.verdict for trial in failures)
+    for trial in others:
+        if trial.verdict not in shown and 10 * verdicts[trial.verdict] >= len(failures):
+            examples.append(trial)
+            shown.add(trial.verdict)
+    return examples[:EXAMPLES] or failures[:1]

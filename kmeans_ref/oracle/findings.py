@@ -10,7 +10,8 @@ from typing import NamedTuple
 from ..arithmetic import Rounded
 from ..inputs import Centers, Number, Row
 from .answer import Answer
-from .problem import Labels, Problem, State
+from .problem import Problem, State
+from .ruler import Labels
 
 SHOWN = 3  # findings of one kind; the rest are counted
 

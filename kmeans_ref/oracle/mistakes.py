@@ -50,7 +50,9 @@ class Variation(Arithmetic):
 
     def mean(self, data: Dataset, members: Sequence[int]) -> Row | None:
         mean = self.right.mean(data, members)
-        return mean and tuple(map(self.number, self.instead(data, members) or mean))
+        if mean is None or not members:
+            return mean
+        return tuple(map(self.number, self.instead(data, members) or mean))
 
     def instead(self, data: Dataset, members: Sequence[int]) -> Row | None:
         """What takes the place of the mean, if anything does."""
@@ -126,6 +128,12 @@ def computing(suspect: Suspect, data: Dataset) -> Iterator[Suspect]:
     ]
     for name, arithmetic in variations:
         yield suspect.making(name, replace(suspect.rules, arithmetic=arithmetic))
+
+
+def takes_one_middle(suspect: Suspect) -> bool:
+    """Whether it takes the lower or the upper median."""
+    arithmetic = suspect.rules.arithmetic
+    return isinstance(arithmetic, Medians) and arithmetic.lean in (0, 1)
 
 
 def tying(suspect: Suspect) -> Suspect:

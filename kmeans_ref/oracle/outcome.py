@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Callable
 
 from ..rules import Rules
-from .answer import Answer
+from .answer import FIELDS, Answer
 from .cases import MAX_OPTIMAL, Case
 from .findings import number, points
 from .mistakes import EXPLANATIONS
@@ -44,8 +44,10 @@ class Outcome:
 
     def summary(self, replays: Callable[[Case], list[str]]) -> str:
         """The report. `replays` gives the commands that run a case again."""
-        failed = sum(not trial.ok for trial in self.cases)
-        lines = [f"{'PASS' if self.ok else 'FAIL'}: {failed} of {len(self.cases)} cases failed"]
+        failed, count = sum(not trial.ok for trial in self.cases), len(self.cases)
+        headline = f"PASS: no fault in {count}" if self.ok else f"FAIL: {failed} of {count}"
+        given = [key for key in FIELDS[:3] if any(key in t.reply.stated for t in self.cases)]
+        lines = [f"{headline} cases" + f", judged by their {', '.join(given)}" * bool(given)]
         lines += [f"Cause: {name}: {EXPLANATIONS[name]}" for name in self.causes]
         lines += [*self._advice(), "", *self._families()]
         for trial in self.examples:
@@ -60,10 +62,10 @@ class Outcome:
             yield f"{self.not_run} more were not run, as crashes or hangs took too long."
         if self.needs:
             yield f"The numbers look rounded; if they are meant to be, declare {self.needs}."
-        if "other-start" in self.causes:
+        if failures and all(trial.empties for trial in failures):
+            yield "Every failure has an empty cluster on the way; --no-empty leaves such cases out."
+        elif "other-start" in self.causes:
             yield "If the program picks its own starting centers, pass --own-start."
-        if failures and all(trial.excusable for trial in failures):
-            yield "Every failure has an empty cluster; --no-empty leaves such cases out."
 
     def _families(self) -> list[str]:
         families: dict[str, list[Trial]] = {}
@@ -75,7 +77,7 @@ class Outcome:
 
 def _tally(trials: Sequence[Trial]) -> str:
     counts = Counter(
-        f"{t.verdict} (allowed)" if t.ok and t.excusable else t.verdict
+        f"{t.verdict} (allowed)" if t.ok and t.empties else t.verdict
         for t in sorted(trials, key=lambda trial: trial.ok)
     )
     return ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
@@ -87,13 +89,13 @@ def _example(trial: Trial) -> Iterator[str]:
     start = trial.problem.initial
     yield f"  initial:  {points(start, most=50)}" if start else f"  k:        {trial.problem.k}"
     if trial.answer:
-        yield f"  returned: {_described(trial.answer)}"
-    if right := _right_answer(trial.problem, trial.answer):
-        yield f"  right:    {_described(right)}"
+        yield f"  returned: {described(trial.answer)}"
+    if right := right_answer(trial.problem, trial.answer):
+        yield f"  right:    {described(right)}"
     yield from (f"  - {finding.text}" for finding in trial.ruling.findings)
 
 
-def _right_answer(problem: Problem, given: Answer | None) -> Answer | None:
+def right_answer(problem: Problem, given: Answer | None) -> Answer | None:
     """One right answer, numbered as the program numbers its own."""
     if problem.initial:
         state = replay(problem, problem.rules or Rules(), problem.initial)
@@ -107,7 +109,7 @@ def _right_answer(problem: Problem, given: Answer | None) -> Answer | None:
     return Answer(state.labels, state.centers, inertia, passes, names)
 
 
-def _described(answer: Answer) -> str:
+def described(answer: Answer) -> str:
     parts = {
         "labels": " ".join(str(answer.names[j]) for j in answer.labels),
         "centers": points(answer.centers, most=50),

@@ -14,16 +14,14 @@ from math import dist, fabs, hypot, inf, isqrt, sqrt
 from sys import float_info
 from typing import NamedTuple
 
-from ..arithmetic import TINY, Integers, Rounded, closest
+from ..arithmetic import TINY, Integers, Rounded
 from ..dataset import Dataset
 from ..inputs import Centers, Number, Row
-from ..partition import group
 from ..rules import Rules
 from .precision import Precision
+from .ruler import Labels, Ruler
 
 NOWHERE: Row = ()  # the center of an empty cluster, where a program has NaN
-Labels = tuple[int, ...]
-Scan = tuple[Labels, Sequence[float], Sequence[float]]
 Slack = Sequence[Sequence[float]]  # for each center, how far each coordinate may be off
 
 
@@ -49,13 +47,16 @@ class Nearest(NamedTuple):
 
 @dataclass(frozen=True)
 class Problem:
-    data: Dataset
+    ruler: Ruler  # holds the data
     k: int
     initial: Centers | None = None
     rules: Rules | None = None  # None admits every convention
     precision: Precision = field(default_factory=Precision)
     row_numbers: Sequence[int] | None = None  # for messages, where a table's rows were dropped
-    _last_scan: dict[Centers, Scan] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def data(self) -> Dataset:
+        return self.ruler.data
 
     @property
     def unit(self) -> float:
@@ -64,19 +65,14 @@ class Problem:
 
     def groups(self, labels: Labels) -> list[list[int]]:
         """The rows that weigh on each center. A cluster without any is empty."""
-        groups, weights = group(labels, self.k), self.data.weights
-        return [[i for i in rows if weights[i]] for rows in groups] if weights else groups
+        return self.ruler.groups(labels, self.k)
 
     def means(self, labels: Labels, otherwise: Centers = ()) -> Centers:
         """The true means, rounded once. An empty cluster's center is taken from `otherwise`."""
-        means = [Rounded().mean(self.data, rows) for rows in self.groups(labels)]
+        means = map(
+            Rounded().mean_of, self.ruler.totals(labels, self.k), repeat(self.data.sums.scale)
+        )
         return tuple(mean or c for mean, c in zip(means, otherwise or repeat(NOWHERE)))
-
-    @cached_property
-    def _half_ranges(self) -> list[float]:
-        d = self.data.dimensions
-        columns = [self.data.values[i::d] for i in range(d)]
-        return [float(max(xs) / 2 - min(xs) / 2) for xs in columns]  # halves cannot overflow
 
     def slack(self, state: State) -> Slack:
         """How far a program's own centers may lie from these true ones.
@@ -87,20 +83,16 @@ class Problem:
         size of the column's range. That much is granted only while it leaves half the digits of
         the gap between two centers: one far outlier must not excuse everything.
         """
-        n, points = len(self.data), self.data.doubles
-        u = self.unit * (2 if self.data.weights else 1)
-        placed = set(filter(None, state.centers))
-        slack = []
-        for center, rows in zip(state.centers, self.groups(state.labels)):
+        n, u = len(self.data), self.unit * (2 if self.data.weights else 1)
+        placed, slack = set(filter(None, state.centers)), []
+        groups, sizes = self.groups(state.labels), self.ruler.sizes(state.labels, self.k)
+        for center, rows, size in zip(state.centers, groups, sizes):
             m = len(rows) or n  # an empty cluster's center may once have been any mean
-            columns = zip(*[points[i] for i in rows], *filter(None, [center]))
-            gap = min([dist(center, other) for other in placed - {center} if center], default=inf)
             own, shared = (m + 3) * u, (min(n, m + 256) + 3) * u
+            gap = min([dist(center, other) for other in placed - {center} if center], default=inf)
             limit = gap / sqrt(self.precision.unit)
-            slack.append([
-                own * max(map(fabs, column)) + 2 * shared * min(half, limit) + TINY
-                for column, half in zip(columns, self._half_ranges)
-            ])  # fmt: skip
+            columns = zip(size or map(fabs, center), self.ruler.half_ranges)
+            slack.append([own * a + 2 * shared * min(half, limit) + TINY for a, half in columns])
         return slack
 
     def printed(self, centers: Centers, slack: Slack) -> Slack:
@@ -118,7 +110,7 @@ class Problem:
         if not self.precision.cancels:
             return 0.0
         d = self.data.dimensions
-        half = max(max(map(fabs, self.data.values)) / 2, *self._half_ranges)
+        half = max(max(map(fabs, self.data.values)) / 2, *self.ruler.half_ranges)
         return 4 * sqrt(2 * d * (d + 3) * self.unit) * half
 
     @property
@@ -131,7 +123,7 @@ class Problem:
 
     def nearest(self, centers: Centers, slack: Slack = ()) -> Nearest:
         """The plain scan, keeping every center that rounding could make the nearest."""
-        labels, bests, seconds = self._scan(centers)
+        labels, bests, seconds = self.ruler.scan(centers)
         stretch, cancellation = self.stretch, self._cancellation
         blur = [hypot(*sides) for sides in slack] or [0.0] * self.k
         margin = 2 * max(blur) + cancellation
@@ -146,24 +138,9 @@ class Problem:
                 ties[i] = tuple(close)
         return Nearest(labels, ties)
 
-    def _scan(self, centers: Centers) -> Scan:
-        """Each point's nearest center, and its two least distances. The last scan is kept."""
-        if centers not in self._last_scan:
-            points, found = self.data.doubles, []
-            columns = [map(dist, points, repeat(c)) if c else repeat(inf) for c in centers]
-            for row, gaps in zip(points, zip(*columns, repeat(inf))):
-                ranked = sorted(gaps)
-                label = gaps.index(ranked[0]) if ranked[0] < inf else _closest(row, centers)
-                found.append((label, ranked[0], ranked[1]))
-            labels, bests, seconds = zip(*found)
-            self._last_scan.clear()
-            self._last_scan[centers] = labels, bests, seconds
-        return self._last_scan[centers]
-
     def inertia(self, state: State) -> Fraction:
-        sums, origin = self.data.sums, (0,) * self.data.dimensions
-        totals = [sums.totals(rows) for rows in self.groups(state.labels)]
-        return sums.inertia(totals, [center or origin for center in state.centers])
+        origin, totals = (0,) * self.data.dimensions, self.ruler.totals(state.labels, self.k)
+        return self.data.sums.inertia(totals, [center or origin for center in state.centers])
 
     def inertia_slack(self, inertia: Fraction, labels: Labels, slack: Slack) -> Fraction:
         """How far a program's inertia may lie from this true one.
@@ -172,7 +149,7 @@ class Problem:
         Then n·d squares are added up, each of which took up to 4 roundings.
         """
         sums, count = self.data.sums, len(self.data.values) + 4
-        weights = [sum([sums.weights[i] for i in rows]) for rows in self.groups(labels)]
+        weights = [weight for weight, *_ in self.ruler.totals(labels, self.k)]
         squares = (w * Fraction(hypot(*sides)) ** 2 for w, sides in zip(weights, slack))
         moved = Fraction(sum(squares), sums.weight_scale)
         cancelled = Fraction(self._cancellation) ** 2 * sum(weights) / sums.weight_scale
@@ -197,9 +174,3 @@ class Problem:
         printing = self.precision.printing
         gaps = (fabs(x - t) <= s + printing(x) for x, t, s in zip(stated, true, slack))
         return len(stated) == len(true) and all(gaps)
-
-
-def _closest(point: Row, centers: Centers) -> int:
-    """For distances that overflow a double."""
-    placed = list(filter(None, centers))
-    return centers.index(placed[closest(point, placed)])

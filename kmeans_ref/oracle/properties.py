@@ -11,8 +11,9 @@ from ..rules import Rules
 from .answer import Answer
 from .branches import allowed_branches, labellings
 from .findings import Finding, false_inertia, few, misplaced, off_center
-from .problem import NOWHERE, Labels, Nearest, Problem, Slack, State
+from .problem import NOWHERE, Nearest, Problem, Slack, State
 from .replay import replay
+from .ruler import Labels
 
 
 def faults(problem: Problem, answer: Answer) -> list[Finding]:

@@ -13,7 +13,7 @@ from .cases import Case
 
 END = re.compile(rb"^[ \t]*end[ \t\r]*\n", re.MULTILINE)
 KEYWORD = re.compile(r"(?<![A-Za-z_])(labels|centers|inertia|iterations|error)(?=\s|$)")
-EXCERPT = 400  # characters of a program's output that a report shows
+LINES, WIDTH = 12, 200  # how much of a program's output a report shows
 
 
 class Reply(NamedTuple):
@@ -76,9 +76,12 @@ def bad_reply(reason: str, output: str) -> Reply:
 
 
 def excerpt(text: str) -> str:
-    """The end of some output, quoted so that no terminal acts on it."""
-    text = text.strip()
-    return repr(text if len(text) <= EXCERPT else "..." + text[-EXCERPT:]) if text else "nothing"
+    """The last lines of some output, escaped so that no terminal acts on them."""
+    lines = text.strip()[-LINES * WIDTH :].splitlines()[-LINES:]
+    quoted = [repr(line if len(line) <= WIDTH else line[:WIDTH] + "...") for line in lines]
+    if len(quoted) > 1:
+        return "these lines last:" + "".join(f"\n      {line[1:-1]}" for line in quoted)
+    return quoted[0] if quoted else "nothing"
 
 
 def _numbers(text: str) -> list[Number]:

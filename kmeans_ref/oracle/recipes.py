@@ -173,6 +173,11 @@ def telling(make: Callable[[Draw], Input], mistake: Rules, draw: Draw) -> Input:
     return points, start
 
 
+def rescaled(draw: Draw, scale: float) -> Input:
+    """A run of several passes in other units, which a fixed tolerance or "infinity" gets wrong."""
+    return telling(partial(scattered, scale=scale), Rules(max_iterations=1), draw)
+
+
 class Recipe(NamedTuple):
     """How to make so many cases, and the ranges of their shape where the user sets none."""
 
@@ -214,8 +219,7 @@ RECIPES = {
     "stop/very-many-passes": Recipe(creeping, 2, n=(90, 100), d=(1, 1), k=(7, 8)),
     "stop/outlier": Recipe(partial(outlier, far=10_000), k=(3, 4)),
     **{
-        f"scale/1e{e}": Recipe(partial(scattered, scale=float(f"1e{e}")), 5)
-        for e in (-9, -6, -3, 6)
+        f"scale/1e{e}": Recipe(partial(rescaled, scale=float(f"1e{e}")), 5) for e in (-9, -6, -3, 6)
     },
     **{
         f"offset/1e{e}": Recipe(partial(far_from_zero, offset=10**e), 3, FEW, k=(2, 2))
@@ -235,6 +239,7 @@ RECIPES = {
 
 # Small inputs on which well-known libraries go wrong.
 KNOWN: dict[str, tuple[Sequence[float], Sequence[float]]] = {
+    "basic/two-points": ((0, 10), (1, 9)),
     "offset/cancellation": ((0, 1, 3, 4, 10**10), (0, 4, 10**10)),
     "offset/close-triple": ((10**8, 10**8 + 1, 10**8 + 3), (10**8, 10**8 + 3)),
     "stop/relative-tolerance": ((0, 1, 5, 1000), (0, 1, 1000)),

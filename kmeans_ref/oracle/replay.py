@@ -15,6 +15,8 @@ from .answer import Answer, is_state
 from .findings import Finding, false_inertia, misplaced, off_center
 from .problem import NOWHERE, Problem, State
 
+ERRORS = (KMeansError, OverflowError)  # in which rules end on an empty cluster, or on huge numbers
+
 
 def replay(problem: Problem, rules: Rules, start: Centers) -> State | None:
     """What these rules return from this start, or None if they end in an error."""
@@ -28,7 +30,7 @@ def replay(problem: Problem, rules: Rules, start: Centers) -> State | None:
         centers = last.centers if rules.returns == "previous" else last.means
         if rules.returns == "relabelled" and centers != last.centers and last.stop != "converged":
             partition.assign(centers)
-    except KMeansError:
+    except ERRORS:
         return None
     return State(tuple(partition.labels()), centers, last.number)
 
@@ -39,7 +41,7 @@ def passes(problem: Problem, rules: Rules, start: Centers) -> Iterator[tuple[Pas
     try:
         for step in lloyd(partition, start):
             yield step, State(tuple(partition.labels()), step.means, step.number)
-    except KMeansError:
+    except ERRORS:
         return
 
 
@@ -47,9 +49,10 @@ def resumed(problem: Problem, answer: Answer, rules: Rules) -> State | None:
     """Where one more pass of these rules takes the answer. A finished run stays where it is."""
     start = answer.centers or (NOWHERE,) * problem.k
     if answer.labels and not (answer.centers and rules.returns == "previous"):
-        means = [
-            rules.arithmetic.mean(problem.data, rows) for rows in problem.groups(answer.labels)
-        ]
+        try:
+            means = [rules.arithmetic.mean(problem.data, g) for g in problem.groups(answer.labels)]
+        except ERRORS:
+            return None
         start = tuple(mean or center for mean, center in zip(means, start))
         if not is_state(problem, answer, State(answer.labels, start)):
             return State(answer.labels, start)

@@ -16,17 +16,21 @@ from .trial import Subject, Trial, try_case
 WIDTH = 60  # smaller cases tried at once: starting a program can cost more than all of them
 EFFORT = 800  # replies judged in all
 SECONDS = 12  # for a slow program
+TOO_SLOW = ("timeout", "undecided")  # to be tried hundreds of times
 
 
-def size(case: Case) -> tuple[int, int, int, int, float]:
-    n, d, k = case.shape
-    return n, k, d, len(encode(case)), sum(map(abs, case.values))
+def size(case: Case) -> tuple[float, ...]:
+    """Less is plainer: first the shape, then the digits other than outer zeros, then the values."""
+    (n, d, k), text = case.shape, encode(case)
+    digits = sum(len(f"{abs(x):.15e}"[:17].rstrip("0")) for x in case.values)
+    unsorted = case.points != sorted(case.points)
+    return d, n, k, digits, len(text), sum(map(abs, case.values)), unsorted
 
 
-def shrink(plan: Plan, subject: Subject, failures: Sequence[Trial]) -> list[Trial]:
+def shrink(plan: Plan, subject: Subject, failures: Sequence[Trial]) -> tuple[Trial, ...]:
     """The smallest form found for each failure. They share the program's runs, round by round."""
     best = list(failures)
-    queues = [_smaller(plan, trial.case) for trial in best]
+    queues = [iter(()) if t.verdict in TOO_SLOW else _smaller(plan, t.case) for t in best]
     effort, deadline = EFFORT, monotonic() + SECONDS
     while effort > 0 and monotonic() < deadline:
         batch = [(i, case) for i, queue in enumerate(queues) for case in islice(queue, WIDTH)]
@@ -41,7 +45,7 @@ def shrink(plan: Plan, subject: Subject, failures: Sequence[Trial]) -> list[Tria
                     shrunk.add(i)
             if shrunk >= {i for i, _ in batch} or monotonic() > deadline:
                 break
-    return best
+    return tuple(best)
 
 
 def _fails_alike(plan: Plan, case: Case, reply: Reply, before: Trial) -> Trial | None:
@@ -55,7 +59,7 @@ def _smaller(plan: Plan, case: Case) -> Iterator[Case]:
     """Cases that the program can take, the smallest first."""
     edits = chain(_fewer(case), _plainer(case), _fresh(plan, case))
     sized = {}
-    for edit in (Case(case.name, *rows) for rows in edits if all(rows)):
+    for edit in (Case.of(case.name, *rows) for rows in edits if all(rows)):
         if plan.fits(edit):
             sized[size(edit), encode(edit)] = edit
     limit = size(case)
@@ -87,6 +91,8 @@ def _fewer(case: Case) -> Iterator[Input]:
 
 def _plainer(case: Case) -> Iterator[Input]:
     """With plainer numbers: first all at once, and then one value wherever it stands."""
+    yield sorted(case.points), case.initial
+    yield case.points, case.points[: len(case.initial)]
     values = sorted(set(case.values))
     changes: list[dict[float, float]] = [
         {x: rank for rank, x in enumerate(values)},
@@ -101,7 +107,8 @@ def _plainer(case: Case) -> Iterator[Input]:
     ]
     for x in values[:12]:
         toward_zero = x - 1 if x > 0 else x + 1
-        changes += [{x: y} for y in (0, int(x / 2), int(toward_zero), -x, float(f"{x / 10:.1g}"))]
+        rounded = [float(f"{x / part:.1g}") for part in (1, 2, 10) if abs(x) < 1e300]
+        changes += [{x: y} for y in (0, int(x / 2), int(toward_zero), -x, *rounded)]
     for change in changes:
         a, b = (
             [tuple(change.get(x, x) for x in row) for row in rows]
@@ -115,6 +122,7 @@ def _fresh(plan: Plan, case: Case) -> Iterator[Input]:
     (n, d, k), random = case.shape, Random(encode(case))
     for count in [plan.points or min(n - 1, 6)] * 20 + [plan.points or min(n, 6)] * 10:
         if 0 < count <= 12:
-            draw = Draw(random, count, plan.dimensions or min(d, 2), plan.clusters or min(k, 3))
+            dimensions = plan.dimensions or min(d, 1 + (random.random() < 0.5))
+            draw = Draw(random, count, dimensions, plan.clusters or min(k, 3))
             points = sorted(draw.rows(count, 0, 9))
             yield points, draw.start(points) if draw.whole(0, 1) else draw.rows(draw.k, 0, 9)

@@ -7,6 +7,7 @@ from typing import Callable, NamedTuple
 
 from ..search.optimum import optimum
 from .answer import Answer
+from .blame import Judged
 from .cases import Case, Plan
 from .check import examine
 from .findings import Finding, number, points
@@ -23,7 +24,7 @@ class Trial(NamedTuple):
     problem: Problem
     answer: Answer | None
     ruling: Ruling
-    excusable: bool = False  # there was no answer, where some convention has none
+    empties: bool  # it did not pass, on a case where a cluster can be empty
 
     @property
     def name(self) -> str:
@@ -35,23 +36,29 @@ class Trial(NamedTuple):
 
     @property
     def ok(self) -> bool:
-        return self.verdict == "pass" or (self.verdict == "refused" and self.excusable)
+        return self.verdict == "pass" or (self.verdict == "refused" and self.empties)
+
+    @property
+    def judged(self) -> Judged | None:
+        return self.answer and Judged(self.problem, self.answer, self.ruling)
 
     @property
     def symptom(self) -> tuple[str, frozenset[str], bool]:
         """What failures with one cause tend to share."""
-        return self.verdict, self.ruling.kinds, self.excusable
+        return self.verdict, self.ruling.kinds, self.empties
 
 
 def try_case(plan: Plan, case: Case, reply: Reply) -> Trial:
     problem = plan.problem(case)
     if reply.trouble:
         ruling = Ruling(reply.trouble, [Finding("note", reply.note)])
-        return Trial(case, reply, problem, None, ruling, plan.may_refuse(case))
+        return Trial(case, reply, problem, None, ruling, plan.empties(case))
     answer, ruling = examine(problem, reply.stated)
     if plan.optimal and answer and ruling.verdict == "pass":
         ruling = _against_optimum(problem, answer) or ruling
-    return Trial(case, reply, problem, answer, ruling)
+    return Trial(
+        case, reply, problem, answer, ruling, ruling.verdict != "pass" and plan.empties(case)
+    )
 
 
 def best_state(problem: Problem) -> State:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
@@ -10,8 +11,8 @@ from ..inputs import Centers
 from ..rules import Rules
 from .answer import Answer, is_state, same_centers
 from .branches import Search
-from .findings import Finding, points
-from .problem import Problem, State
+from .findings import Finding, point, points
+from .problem import NOWHERE, Problem, State
 from .properties import empties, faults, review
 from .replay import counts_fit, differences, passes, replay, resumed
 
@@ -46,10 +47,11 @@ def judge(problem: Problem, answer: Answer) -> Ruling:
             note = Finding("note", f"it is right if that is only rounding: declare {looser}")
             return Ruling("imprecise", [*ruling.findings, note])
     cancelling = replace(problem, precision=replace(problem.precision, cancels=True))
-    verdict = as_declared(cancelling, answer).verdict
-    if verdict in ("pass", "early"):
+    excuse = as_declared(cancelling, answer)
+    if excuse.verdict in ("pass", "early"):
         return Ruling("imprecise", [*ruling.findings, Finding("note", CANCELLATION)])
-    return Ruling(verdict, ruling.findings + [UNFINISHED] * (verdict == "undecided"))
+    # Unless it is a fixed point under cancellation, no search can show that to be its one fault.
+    return _failed(ruling.findings, excuse.verdict == "wrong" or "mean" in excuse.kinds)
 
 
 def as_declared(problem: Problem, answer: Answer) -> Ruling:
@@ -58,8 +60,10 @@ def as_declared(problem: Problem, answer: Answer) -> Ruling:
         return _by_rules(problem, answer, problem.rules, problem.initial)
     if problem.rules:
         return _by_rules_alone(problem, answer, problem.rules)
+    if problem.initial and answer.labels:
+        return _labels_from_start(problem, answer, problem.initial)
     if problem.initial:
-        return _from_start(problem, answer, problem.initial)
+        return _centers_from_start(problem, answer, problem.initial)
     found, certain = review(problem, answer)
     return _failed(found, certain) if found else PASS
 
@@ -73,27 +77,45 @@ def _early(found: list[Finding], state: State) -> Ruling:
     return Ruling("early", [*found, Finding("note", text)], state.passes)
 
 
-def _from_start(problem: Problem, answer: Answer, start: Centers) -> Ruling:
+def _labels_from_start(problem: Problem, answer: Answer, start: Centers) -> Ruling:
     """Under any convention: properties first, and then whether Lloyd gets there."""
-    found = faults(problem, answer) if answer.labels else []
+    found = faults(problem, answer)
     kinds = {finding.kind for finding in found}
     if "inertia" in kinds or {"mean", "nearest"} <= kinds:  # no state of any run is like that
         return Ruling("wrong", found)
-    usual = [] if found else filter(None, [replay(problem, Rules(), start)])
-    search, early = Search(problem, answer.labels), None
-    for state in chain(usual, search):
-        if not _shows(problem, answer, state, relabelled="mean" in kinds):
-            continue
-        if answer.labels:
+    search = Search(problem, answer.labels)
+    if found and problem.precision.cancels:  # it is not right either way, so look only briefly
+        search.budget /= 8
+    for state in chain(_usual(problem, start, to_the_end=not found), search):
+        if _shows(problem, answer, state, relabelled="mean" in kinds):
             return _early(found, state) if found else PASS
+    return _failed(found or _elsewhere(problem, answer, start, search), search.finished)
+
+
+def _centers_from_start(problem: Problem, answer: Answer, start: Centers) -> Ruling:
+    """Centers alone take their labels from a state that Lloyd gets to."""
+    search, early = Search(problem), None
+    for state in chain(_usual(problem, start, True), _usual(problem, start, False), search):
+        if not _shows(problem, answer, state, relabelled=True):
+            continue
         if not faults(problem, answer._replace(labels=state.labels, centers=state.centers)):
             return PASS
-        early = early or state
-    if not answer.labels:
-        found, _ = review(problem, answer)
+        if not early:
+            early, (found, certain) = state, review(problem, answer)
+            if found and certain:  # or rounded centers might yet be those of a later state
+                return _early(found, early)
+    found, _ = review(problem, answer)
     if early and search.finished:
         return _early(found, early)
-    return _failed(found or _elsewhere(problem, start, search), search.finished)
+    return _failed(found or _elsewhere(problem, answer, start, search), search.finished)
+
+
+def _usual(problem: Problem, start: Centers, to_the_end: bool) -> Iterator[State]:
+    """The last state, or every state, of our own run: most answers are there, and it is quick."""
+    if to_the_end:
+        yield from filter(None, [replay(problem, Rules(), start)])
+    else:
+        yield from (state for _, state in passes(problem, Rules(), start))
 
 
 def _shows(problem: Problem, answer: Answer, state: State, relabelled: bool) -> bool:
@@ -109,16 +131,19 @@ def _shows(problem: Problem, answer: Answer, state: State, relabelled: bool) -> 
     return any(problem.is_inertia(answer.inertia, option, slack) for option in (state, again))
 
 
-def _elsewhere(problem: Problem, start: Centers, search: Search) -> list[Finding]:
-    end = replay(problem, Rules(), start)
-    text = (
-        f"the answer is a fixed point, but this start leads to {points(end.centers if end else ())}"
-    )
+def _elsewhere(problem: Problem, answer: Answer, start: Centers, search: Search) -> list[Finding]:
+    """What to say of a fixed point that the search did not reach."""
+    reached = points(next(_usual(problem, start, True)).centers)
+    texts = [f"the answer is a fixed point, but this start leads to the centers {reached}"]
+    groups = problem.groups(answer.labels or problem.nearest(answer.centers).labels)
+    for name, rows, center in zip(answer.names, groups, answer.centers or [NOWHERE] * problem.k):
+        if not rows:
+            texts.append(f"its cluster {name} is empty" + f", at {point(center)}" * bool(center))
     emptied = (
-        "a cluster is empty on the way; it may keep its center, become NaN, "
+        "when a cluster is empty it may keep its center, become NaN, "
         "or take the point that is farthest from its own center out of that cluster"
     )
-    return [Finding("start", text)] + [Finding("note", emptied)] * search.met_empty
+    return [Finding("start", "; ".join(texts))] + [Finding("note", emptied)] * search.met_empty
 
 
 def _by_rules(problem: Problem, answer: Answer, rules: Rules, start: Centers) -> Ruling:

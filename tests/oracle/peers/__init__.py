@@ -1,0 +1,1 @@
+"""Real libraries before the oracle. `python -m tests.oracle.peers` rewrites docs/peers.md."""

@@ -1,0 +1,260 @@
+from fractions import Fraction
+from math import inf, nan, sqrt
+from random import Random
+
+import pytest
+
+from kmeans_ref import KMeansError, Point, check
+
+from .. import model
+from ..support import need_module
+
+TEN = [2, 4, 10, 12, 3, 20, 30, 11, 25, 23]
+SIX = [(2, 3), (5, 3.4), (1.3, 1), (3, 4), (2, 3.5), (7, 5)]
+PAIRS = [0, 1, 10, 11]
+THIRDS = [0, 0, 1, 20, 21, 21]
+CREEPING = [i * 20 + i * i % 7 for i in range(40)]
+
+
+def outcome(points, **answer):
+    report = check(points, **answer)
+    return report.verdict, *report.causes
+
+
+def test_the_integer_pages_five_iterations_are_ties_to_last():
+    page = {"labels": [1, 1, 1, 1, 1, 2, 2, 1, 2, 2], "centers": [7, 24], "initial": [2, 16]}
+    assert outcome(TEN, **page, iterations=5, rules="integer-tutorial") == ("wrong", "ties-to-last")
+    assert outcome(TEN, **page, iterations=4, rules="integer-tutorial") == ("pass",)
+    assert outcome(TEN, **page, iterations=9, rules="integer-tutorial") == ("wrong",)
+
+
+@pytest.mark.parametrize("rules", [None, "plane-tutorial"])
+def test_the_plane_pages_centers_come_from_another_start(rules):
+    page = {"centers": [(2.66, 2.98), (7, 5)], "digits": 2, "rules": rules}
+    assert outcome(SIX, **page, initial=[SIX[0], SIX[3]]) == ("wrong", "other-start")
+    assert outcome(SIX, **page, initial=[SIX[3], SIX[5]]) == ("pass",)
+    assert outcome(SIX, **page) == ("pass",)
+
+
+def test_a_report_is_true_only_on_a_pass_and_names_the_point_both_centers_and_both_distances():
+    assert check(PAIRS, labels=[0, 0, 1, 1]).findings == ()
+    report = check([0, 2, 10, 11], labels=[1, 1, 1, 2])
+    assert not report and not report.ok
+    assert report.findings[0] in str(report)
+    assert report.findings == (
+        "row 3, the point 10, is in cluster 1, whose center 4 is 6 away, "
+        "but belongs in cluster 2, whose center 11 is 1 away",
+    )
+
+
+def test_iterations_never_decide_without_rules():
+    assert check(PAIRS, labels=[0, 0, 1, 1], initial=[0, 1], iterations=99)
+
+
+def test_either_side_of_a_tie_passes_but_only_one_under_rules():
+    first, last = ({"labels": [0, j, 1], "initial": [0, 4]} for j in (0, 1))
+    assert check([0, 2, 4], **first) and check([0, 2, 4], **last)
+    assert check([0, 2, 4], **first, rules="default")
+    assert "ties-to-last" in check([0, 2, 4], **last, rules="default").causes
+
+
+def test_rules_fix_the_numbering_but_not_whether_it_starts_at_one():
+    assert check(PAIRS, labels=[1, 1, 2, 2], initial=[0, 10], rules="r")
+    assert outcome(PAIRS, labels=[1, 1, 0, 0], initial=[0, 10], rules="r") == ("wrong",)
+
+
+@pytest.mark.parametrize(
+    "labels, centers",
+    [
+        ([0, 0, 1, 1], [0.5, 10.5, 99]),
+        ([0, 0, 1, 1], [0.5, 10.5, nan]),
+        ([1, 1, 2, 2], [0.5, 10.5, None]),
+        ([1, 1, 2, 2], [nan, 0.5, 10.5]),
+        ([0, 0, 1, 1], [0.5, 10.5]),
+        ([0, 2, 1, 1], [0, 10.5, 1]),
+    ],
+)
+def test_every_empty_cluster_rule_passes_where_the_start_leads_to_one(labels, centers):
+    assert check(PAIRS, labels=labels, centers=centers, initial=[0, 10, 99])
+    assert check(PAIRS, centers=centers, initial=[0, 10, 99])
+
+
+def test_an_empty_cluster_is_wrong_where_no_start_leads_to_one():
+    answer = {"labels": [0, 0, 1, 1], "centers": [0.5, 10.5, nan]}
+    assert outcome(PAIRS, **answer) == ("wrong",)
+    assert check(PAIRS, **answer, initial=[0, 1, 10]).verdict == "wrong"
+    assert outcome(PAIRS, labels=[0, 0, 1, 1], k=3) == ("wrong",)
+
+
+@pytest.mark.parametrize(
+    "cause, verdict, points, answer",
+    [
+        ("and-instead-of-or", "early", [0, 1, 4], {"centers": [2.5, 0], "initial": [1, 0]}),
+        ("integer-means", "wrong", [-9, -7, -1, 20, 21, 27], {"centers": [-5, 22]}),
+        ("floor-means", "wrong", [-9, -7, -1, 20, 21, 27], {"centers": [-6, 22]}),
+        ("medians", "wrong", [1, 2, 9, 30, 31, 38], {"centers": [2, 31]}),
+        ("weights-ignored", "wrong", [0, 1, 5], {"centers": [2], "weights": [1, 1, 20]}),
+        ("empty-to-origin", "wrong", [8, 9], {"centers": [8.5, 0], "initial": [8, 50]}),
+        ("centers-never-move", "wrong", [0, 10], {"centers": [1, 9], "initial": [1, 9]}),
+        ("inertia-not-squared", "wrong", [0, 4, 20], {"labels": [0, 0, 1], "inertia": 4}),
+        ("inertia-not-squared", "wrong", [0, 4, 20], {"centers": [2, 20], "inertia": sqrt(8)}),
+        ("inertia-averaged", "wrong", [0, 4, 20], {"labels": [0, 0, 1], "inertia": 8 / 3}),
+        (
+            "stale-labels",
+            "wrong",
+            [0, 2, 9],
+            {"labels": [0, 1, 1], "centers": [1, 9], "initial": [0, 2]},
+        ),
+    ],
+)
+def test_a_known_mistake_is_named_and_no_other(cause, verdict, points, answer):
+    assert outcome(points, **answer) == (verdict, cause)
+
+
+def test_manhattan_distance_is_named():
+    """From (0, 0), the center (3, 3) is the nearer by 4.2 to 5, but by blocks it is 6 to 5."""
+    points = [(0, 0), (-10, 0), (3, 3)]
+    assert outcome(points, labels=[0, 0, 1]) == ("wrong", "manhattan")
+
+
+def test_a_cap_on_iterations_is_named():
+    step = model.lloyd([(x,) for x in CREEPING], [(x,) for x in CREEPING[:5]])[9]
+    report = check(CREEPING, centers=step.means, initial=CREEPING[:5])
+    assert report.verdict == "early" and "fixed-iterations" in report.causes
+    assert "after pass 10" in str(report)
+
+
+def test_a_documented_tolerance_is_early():
+    answer = {"labels": [0, 0, 1, 2], "centers": [0, 3, 1000], "initial": [0, 1, 1000]}
+    report = check([0, 1, 5, 1000], **answer, inertia=5)
+    assert report.verdict == "early" and "tolerance" in report.causes
+    assert check([0, 1, 5, 1000], **answer, rules="sklearn")
+
+
+@pytest.mark.parametrize(
+    "centers, option, declared",
+    [
+        ([0.33, 20.67], "--digits 2", {"digits": 2}),
+        ([0.333333, 20.6667], "--significant 6", {"significant": 6}),
+        ([0.3333333432674408, 20.66666603088379], "--precision float32", {"precision": "float32"}),
+    ],
+)
+def test_undeclared_rounding_is_imprecise_and_names_its_option(centers, option, declared):
+    report = check(THIRDS, centers=centers)
+    assert report.verdict == "imprecise" and option in str(report)
+    assert check(THIRDS, centers=centers, **declared)
+
+
+def test_declared_digits_excuse_half_a_place_and_no_wrong_label():
+    assert check(THIRDS, centers=[0.34, 20.67], digits=2).verdict == "wrong"
+    assert not check([0.01, 0.02, 0.08, 0.09], labels=[0, 1, 1, 1], centers=[0, 0], digits=0)
+
+
+def test_cancellation_is_imprecise():
+    answer = {"labels": [0, 0, 0, 0, 2], "centers": [4 / 3, 4, 1e10], "inertia": 106 / 9}
+    report = check([0, 1, 3, 4, 1e10], **answer, initial=[0, 4, 1e10])
+    assert report.verdict == "imprecise" and "cancels" in str(report)
+
+
+@pytest.mark.parametrize("far", [1e10, 1e17, 1e300])
+def test_a_far_outlier_does_not_excuse_the_other_clusters(far):
+    assert check([0, 1, 3, 4, far], centers=[0.5, 3.5, far])
+    assert not check([0, 1, 3, 4, far], centers=[0.5, 3.50001, far])
+    assert not check([0, 1, 3, 4, far], labels=[0, 1, 0, 1, 2])
+
+
+def test_a_large_offset_does_not_excuse_a_wrong_center():
+    points = [1.8e9 + x for x in range(200)]
+    right = [1.8e9 + 49.5, 1.8e9 + 149.5]
+    answer = {"labels": [0] * 100 + [1] * 100, "initial": right}
+    assert check(points, **answer, centers=right)
+    assert check(points, **answer, centers=[right[0] + 0.125, right[1]]).verdict == "wrong"
+
+
+def test_a_billionth_is_caught_among_many_points():
+    random = Random(0)
+    points = [random.uniform(0, 10) for _ in range(100_000)]
+    mean = float(sum(map(Fraction, points)) / len(points))
+    assert check(points, centers=[sum(points) / len(points)])
+    assert not check(points, centers=[mean + 1e-9])
+
+
+def test_too_many_ties_give_undecided_and_never_a_pass():
+    points = [(0, y) for y in range(40)]  # each is as near to one start as to the other
+    report = check(
+        points, labels=[0, 1] * 20, centers=[(0, 19), (0, 20)], initial=[(-1, 0), (1, 0)]
+    )
+    assert report.verdict == "early"  # its own labels are tried first
+    report = check(points, centers=[(0, 19), (0, 20.01)], initial=[(-1, 0), (1, 0)])
+    assert report.verdict == "undecided" and not report.ok
+
+
+def test_rules_that_stop_early_cannot_be_judged_without_a_start():
+    answer = {"labels": [0, 0, 1, 2], "centers": [0, 3, 1000], "rules": "sklearn"}
+    assert check([0, 1, 5, 1000], **answer).verdict == "undecided"
+    assert check([0, 1, 5, 1000], **{**answer, "labels": [1, 0, 1, 2]}).verdict == "wrong"
+
+
+def test_exact_and_integer_rules_keep_their_numbers():
+    assert check(THIRDS, centers=[Fraction(1, 3), Fraction(62, 3)], rules="exact")
+    big = [10**20, 10**20 + 3]
+    assert check(big, centers=[10**20 + 1], rules="integer-tutorial")
+    assert not check(big, centers=[10**20 + 2], rules="integer-tutorial")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"labels": [0, 0, 1]},
+        {"labels": [0, 0, 1, -1]},
+        {"labels": [0, 0, 1, 1.5]},
+        {"labels": [0, 0, 1, None]},
+        {"labels": "0011"},
+        {"labels": [0, 0, 2, 2], "k": 2},
+        {"labels": [0, 0, 1, 1], "centers": [0.5, nan]},
+        {"labels": [0, 0, 1, 1], "inertia": nan},
+        {"labels": [0, 0, 1, 1], "inertia": inf},
+        {"labels": [0, 0, 1, 1], "inertia": [1, 1]},
+        {"labels": [0, 0, 1, 1], "inertia": "1"},
+        {"centers": []},
+        {"centers": 5},
+        {"centers": [nan, nan]},
+        {"centers": [0.5, inf]},
+        {"centers": [0.5, 10**400]},
+        {"centers": ["0.5", "10.5"]},
+        {"centers": [(0.5, 0), (10.5, 0)]},
+        {"centers": [0, 1, 10.5], "k": 2},
+    ],
+)
+def test_a_malformed_answer_is_wrong_and_no_error(answer):
+    report = check(PAIRS, **answer)
+    assert report.verdict == "wrong" and report.findings
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        {"labels": None},
+        {"k": 0},
+        {"k": 3, "initial": [0, 1]},
+        {"initial": [(0, 1)]},
+        {"weights": [1]},
+        {"rules": "mine"},
+        {"precision": "float16"},
+        {"digits": -1},
+        {"significant": 0},
+    ],
+)
+def test_a_malformed_question_is_an_error(question):
+    with pytest.raises(KMeansError):
+        check(PAIRS, **{"labels": [0, 0, 1, 1], **question})
+
+
+def test_answers_come_as_arrays_frames_points_or_generators():
+    assert check(
+        PAIRS, labels=iter([0.0, 0.0, 1.0, 1.0]), centers=(Point((x,)) for x in (0.5, 10.5))
+    )
+    numpy, pandas = need_module("numpy"), need_module("pandas")
+    centers, labels = numpy.array([[0.5], [10.5]], "float32"), numpy.array([0, 0, 1, 1], "int32")
+    assert check(PAIRS, labels=labels, centers=centers, inertia=numpy.float32(1))
+    assert check(PAIRS, labels=pandas.Series(labels), centers=pandas.DataFrame(centers))

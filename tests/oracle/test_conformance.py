@@ -1,0 +1,148 @@
+import json
+import shutil
+import subprocess
+import sys
+import zipapp
+from fractions import Fraction
+
+import pytest
+
+from kmeans_ref import KMeansError, conformance
+from kmeans_ref.rules import PRESETS
+
+from .. import model
+from ..support import ROOT, cli, need_program
+from .programs import lloyd
+
+ADAPTERS = ROOT / "docs" / "adapters"
+
+
+def plain(points, initial):
+    labels, centers = lloyd.kmeans(points, initial)
+    return {"labels": labels, "centers": centers}
+
+
+def from_first_points(points, initial):
+    return plain(points, list(dict.fromkeys(points))[: len(initial)])
+
+
+def test_a_right_function_passes_and_may_change_its_arguments():
+    def careless(points, initial):
+        answer = plain(points, initial)
+        points.clear()
+        return answer
+
+    outcome = conformance(careless)
+    assert outcome and outcome.ok and outcome.causes == () and len(outcome.cases) > 200
+
+
+@pytest.mark.parametrize(
+    "function, verdict",
+    [
+        (lambda points, initial: 1 / 0, "crash"),
+        (lambda points, initial: int("x"), "refused"),
+        (lambda points, initial: {"error": "no"}, "refused"),
+        (lambda points, initial: [0] * len(points), "bad-reply"),
+        (lambda points, initial: {"inertia": 0}, "bad-reply"),
+        (lambda points, initial: {"labels": object()}, "wrong"),
+    ],
+)
+def test_a_broken_function_gets_a_verdict(function, verdict):
+    outcome = conformance(function, only="mean/skewed*")
+    assert not outcome and {case.verdict for case in outcome.cases} == {verdict}
+    assert f"judged {verdict}" in str(outcome)
+
+
+def test_what_is_not_a_function_is_an_error():
+    with pytest.raises(KMeansError, match="not a function"):
+        conformance("./program")
+
+
+def test_plain_doubles_pass_as_the_default_rules_but_not_on_extreme_cases():
+    assert conformance(plain, rules="default")
+    assert not conformance(plain, only="extreme/*")
+
+
+def test_a_program_with_its_own_start_passes_only_when_that_is_declared():
+    assert conformance(from_first_points, only="mean/*").causes == ("other-start",)
+    assert conformance(from_first_points, only="mean/*", own_start=True)
+
+
+def test_a_local_optimum_fails_when_the_optimum_is_demanded():
+    outcome = conformance(from_first_points, only="mean/*", optimal=True)
+    assert outcome.causes == ("local-optimum",) and len(outcome.examples[0].case.points) <= 4
+
+
+def test_shrinking_respects_the_limits():
+    seen = []
+
+    def halved(points, initial):
+        seen.append((points, initial))
+        return {"centers": [[x / 2 for x in c] for c in plain(points, initial)["centers"]]}
+
+    limits = {"points": 7, "dimensions": 2, "clusters": 3, "integers": True, "no_empty": True}
+    outcome = conformance(halved, only="mean/*", **limits)
+    assert len(seen) > len(outcome.cases)
+    for points, initial in seen:
+        assert (len(points), len(points[0]), len(initial)) == (7, 2, 3)
+        assert {type(x) for row in points + initial for x in row} == {int}
+    smallest = outcome.examples[0].case
+    assert all(len(set(s.labels)) == 3 for s in model.lloyd(smallest.points, smallest.initial))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *(f"--rules {name}" for name in PRESETS),
+        "--own-start",
+        "--optimal",
+        "--only extreme/*",
+        "--only extreme/* --rules default",
+        "--only extreme/* --rules exact",
+        "--only extreme/* --optimal",
+    ],
+)
+def test_this_copy_passes_its_own_test(options):
+    done = cli("test", *options.split())
+    assert (done.returncode, done.stderr) == (0, "") and done.stdout.startswith("PASS")
+
+
+def test_a_bare_python_tests_a_zipped_or_renamed_copy_and_notices_damage(tmp_path):
+    def tested(*words):
+        command = [sys.executable, "-S", "-E", "-B", *words, "test"]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    copy, ignore = tmp_path / "vendor" / "km", shutil.ignore_patterns("__pycache__")
+    shutil.copytree(ROOT / "kmeans_ref", copy, ignore=ignore)
+    zipapp.create_archive(copy.parent, tmp_path / "km.pyz", main="km.cli.main:main")
+    assert tested("-m", "vendor.km").returncode == tested("km.pyz").returncode == 0
+    loop = copy / "lloyd.py"
+    loop.write_text(loop.read_text().replace("not any(moved)", "not all(moved)"))
+    damaged = tested("-m", "vendor.km")
+    assert damaged.returncode == 1 and "judged early" in damaged.stdout
+
+
+@pytest.mark.parametrize("rules", model.ROUNDING)
+def test_vectors_hold_the_models_answers(rules):
+    vectors = json.loads(cli("vectors", "--rules", rules).stdout)
+    assert vectors["rules"] == rules and len(vectors["cases"]) >= 150
+    for case in vectors["cases"][::3]:
+        passes = model.lloyd(case["points"], case["initial"], rules)
+        assert (case["labels"], case["iterations"]) == (passes[-1].labels, len(passes))
+        assert [tuple(map(Fraction, center)) for center in case["centers"]] == passes[-1].means
+        assert Fraction(case["inertia"]) == model.ROUNDING[rules](passes[-1].inertia)
+
+
+@pytest.mark.parametrize("name", ["adapter.py", "adapter.cpp", "adapter.js", "adapter.R"])
+def test_each_adapter_passes(name, tmp_path):
+    source = ADAPTERS / name
+    if source.suffix == ".cpp":
+        command = [tmp_path / "adapter"]
+        subprocess.run(
+            [need_program("g++"), "-Wall", "-Werror", "-o", *command, source], check=True
+        )
+    else:
+        runner = {".py": sys.executable, ".js": "node", ".R": "Rscript"}[source.suffix]
+        command = [need_program(runner), source]
+    done = cli("test", "--", *command)
+    assert done.returncode == 0, done.stdout
