@@ -24,8 +24,8 @@ Part = tuple[tuple[int, ...], int, int]
 def optimum(points: Points, k: int, *, weights: Weights | None = None) -> Clustering:
     """The best of all clusterings, for any number of points on a line, or up to 32 otherwise.
 
-    >>> optimum([0, 2, 3, 5, 9], 2).centers
-    (Point((2.5,)), Point((9.0,)))
+    >>> optimum([0, 1, 2, 6, 9], 2).centers
+    (Point((1.0,)), Point((7.5,)))
     """
     data, k = read_data(points, weights, Rules()), read_whole(k, "k")
     pool = Pool(data, Rules())

@@ -12,10 +12,11 @@ from .moves import Group, inertia, regroup, settle
 from .seeding import at_random
 from .sketch import Sketch, Spot, draw, gaps
 
-HOPE = 5  # drop a swap that this many more sweeps, as good as its last one, would not redeem
-PATIENCE = 5  # start afresh once this many swaps for each center have failed in a row
+HOPE = 4  # drop a swap that this many more sweeps, as good as its last one, would not redeem
+PATIENCE = 10  # start afresh once this many swaps for each center have failed in a row
 REMADE = 20  # about how many groups a try makes
-OVERHEAD = 12  # making a group costs about as much as this many more members
+OVERHEAD = 12  # making a group costs about as much as this many more members, plus k / 10
+MOST = 4_000_000  # effort, however large k is
 
 
 def improve(
@@ -26,13 +27,13 @@ def improve(
     Effort is counted in points handled. By the clock, it would differ from run to run.
     """
     best, k = groups, len(groups)
-    effort = tries * REMADE * (len(sketch.points) + OVERHEAD * k)
+    effort = min(tries * REMADE * (len(sketch.points) + OVERHEAD * k), MOST)
     spent = failures = 0
     while spent < effort:
         progress(Progress("refining", spent, effort))
         bar = inertia(groups) if failures < PATIENCE * k else inf
         # With few centers, some minima lie beyond any one swap, and a fresh start is cheap.
-        if bar == inf or random.random() < 12 / max(k * k, 48):
+        if bar == inf or random.random() < 10 / max(k * k, 40):
             trial = afresh(sketch, k, random)
         else:
             trial = _swap(sketch, groups, random)
@@ -41,9 +42,10 @@ def improve(
             continue
         last, before = groups, inf
         for state in settle(sketch, trial, groups):
-            spent += sum([len(a.members) + OVERHEAD for a, b in zip(state, last) if a is not b])
+            remade = [len(new.members) for new, old in zip(state, last) if new is not old]
+            spent += sum(remade) + len(remade) * (OVERHEAD + k // 10)
             last, now = state, inertia(state)
-            if now == bar or now - bar > HOPE * (before - now):
+            if now == bar or now - bar > HOPE * (before - now):  # back where it was, or hopeless
                 break
             before = now
         if now < bar:
@@ -59,14 +61,17 @@ def around(sketch: Sketch, centers: Sequence[Spot]) -> list[Group] | None:
 
 
 def afresh(sketch: Sketch, k: int, random: Random) -> list[Group] | None:
+    """The groups around k random points."""
     return around(sketch, [sketch.points[i] for i in at_random(sketch, k, random)])
 
 
 def _swap(sketch: Sketch, groups: list[Group], random: Random) -> list[Group] | None:
-    """Dissolve any one group, and found another in a group that is drawn by its error."""
-    host = groups[draw([group.error for group in groups], [random.random()])[0]].part
-    point = host.points[draw(host.weights, [random.random()])[0]]
-    gone = int(random.random() * len(groups))
+    """Dissolve any one group, and found another: on one of its own points, or where error is."""
+    gone = host = int(random.random() * len(groups))
+    if random.random() < 0.5:
+        (host,) = draw([group.error for group in groups], [random.random()])
+    points, weights = groups[host].part
+    point = points[draw(weights, [random.random()])[0]]
     centers = [group.center for group in groups]
     moved: dict[int, list[int]] = {gone: []}
     for j, gap in enumerate(gaps(centers, point)):
@@ -77,7 +82,7 @@ def _swap(sketch: Sketch, groups: list[Group], random: Random) -> list[Group] | 
             if len(stay) < len(old.members):
                 moved[j] = stay
 
-    old, centers[gone] = groups[gone], point
+    old, centers[gone] = groups[gone], point  # its members go to the centers nearby
     away = gaps(centers, old.center)
     limit = min(away) + old.reach
     heirs = [j for j, gap in enumerate(away) if gap <= limit]

@@ -56,10 +56,13 @@ def test_every_possible_k_gets_a_row_and_the_highest_silhouette_wins(problem):
 
 def test_inertia_never_rises_even_after_unlucky_searches(monkeypatch):
     def careless(pool, k, seed, progress):
-        return search(pool, k, seed, start="random", refine=False)
+        return search(pool, k, k, start="random", refine=False)
 
-    points, ks = squares(60, [(30 * i, i % 2) for i in range(8)], 0), range(2, 25)
-    unlucky = [kmeans(points, k, initial="random", refine=False).inertia for k in ks]
+    points, ks = (
+        squares(60, [(30 * i, 30 * j) for i in range(3) for j in range(3)], 0),
+        range(2, 25),
+    )
+    unlucky = [kmeans(points, k, initial="random", refine=False, seed=k).inertia for k in ks]
     assert unlucky != sorted(unlucky, reverse=True)
     monkeypatch.setattr(import_module("kmeans_ref.search.choose"), "search", careless)
     inertias = [row.inertia for row in choose(points, ks).rows]

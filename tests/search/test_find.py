@@ -131,7 +131,7 @@ def fingerprint():
 
 def test_every_python_and_machine_finds_the_same_centers():
     """A deliberate change to the search changes this value; a change of Python must not."""
-    assert fingerprint() == "e92062f873aaf112"
+    assert fingerprint() == "617beca2e998cd14"
 
 
 def test_the_last_bits_of_math_dist_decide_nothing(monkeypatch):
