@@ -26,7 +26,7 @@ LEEWAY = 50_000  # on a line, each cut may move past this many points, divided b
 def refined(pool: Pool, found: Found, random: Random, progress: Listener) -> Found:
     """A clustering at least as good as `found`."""
     n, d, k, sketch = len(pool.data), pool.data.dimensions, len(found.centers), pool.sketch
-    hardness = max(k**3 * min(max(d, 4), 16) / 2048, 1)  # local minima multiply with k and d
+    hardness = max(k**4 * min(max(d, 4), 16) / 16384, 1)  # local minima multiply with k and d
 
     def present() -> list[Group]:
         return [Group.of(sketch, members) for members in group(found.labels, k)]

@@ -1,4 +1,8 @@
-"""The search: how good its clusters are, and what they cost. Needs scikit-learn, Pillow and R."""
+"""The search: how good its clusters are, and what they cost. Needs scikit-learn, Pillow and R.
+
+Iris, faithful, breast cancer and digits helped to set the search's constants. The other tables and
+the photograph did not.
+"""
 
 import subprocess
 from functools import partial
