@@ -35,14 +35,13 @@ class KMeans:
 
     def fit(self, X: Points, y: object = None, sample_weight: Weights | None = None) -> KMeans:
         """Cluster the rows of X. A pipeline passes y, which k-means has no use for."""
+        seed = 0 if self.random_state is None else read_whole(self.random_state, "random_state", 0)
         result = kmeans(
             X,
             read_whole(self.n_clusters, "n_clusters"),
             initial=self.init,
             weights=sample_weight,
-            seed=0
-            if self.random_state is None
-            else read_whole(self.random_state, "random_state", 0),
+            seed=seed,
             restarts=1 if self.n_init == "auto" else read_whole(self.n_init, "n_init"),
             max_iterations=None if self.max_iter is None else read_whole(self.max_iter, "max_iter"),
         )
@@ -51,6 +50,7 @@ class KMeans:
         self.inertia_ = float(result.inertia)
         self.n_iter_ = result.iterations
         self.n_features_in_ = len(result.centers[0])
+        self._names = _column_names(X)
         return self
 
     def fit_predict(
@@ -107,6 +107,8 @@ class KMeans:
     def _read(self, X: Points, weights: Weights | None = None) -> tuple[Dataset, Centers]:
         if not hasattr(self, "cluster_centers_"):
             raise KMeansError("this KMeans has no centers yet; call fit first")
+        if self._names and (names := _column_names(X)) and names != self._names:
+            raise KMeansError(f"X has the columns {names}, but fit saw {self._names}; select those")
         data = read_data(X, weights, Rules())
         if data.dimensions != self.n_features_in_:
             raise KMeansError(
@@ -114,3 +116,8 @@ class KMeans:
                 "give a list of rows with the same columns"
             )
         return data, read_centers(self.cluster_centers_, data, Rules(), "cluster_centers_")
+
+
+def _column_names(X: Points) -> list[str]:
+    """A frame's, or none."""
+    return [name for name in getattr(X, "columns", ()) if isinstance(name, str)]

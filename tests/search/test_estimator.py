@@ -102,3 +102,11 @@ def test_a_grid_search_can_tune_it():
     search = need_module("sklearn.model_selection").GridSearchCV
     found = search(KMeans(), {"n_clusters": [1, 4]}, cv=2, error_score="raise").fit(cloud(40, 2, 0))
     assert found.best_params_ == {"n_clusters": 4}
+
+
+def test_a_frame_with_its_columns_in_another_order_is_refused():
+    frame = need_module("pandas").DataFrame({"a": [0, 0, 9], "b": [9, 9, 0]})
+    fitted = KMeans(2).fit(frame)
+    assert fitted.predict(frame) == fitted.predict(frame.to_numpy()) == [0, 0, 1]
+    with pytest.raises(KMeansError, match=r"columns \['b', 'a'\], but fit saw \['a', 'b'\]"):
+        fitted.predict(frame[["b", "a"]])
