@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from .answer import Answer
 from .causes import direct_causes, explaining, gives
-from .mistakes import TOLERANCES, Suspect, computing, stopping, tying
+from .mistakes import TOLERANCES, Suspect, computing, stopping
 from .problem import Problem
 from .verdict import Ruling, as_declared
 
@@ -32,30 +32,39 @@ class Blame(NamedTuple):
 
     def covers(self, failure: Judged) -> bool:
         """Whether the causes account for this failure."""
-        if self.suspect:
-            return gives(failure.problem, failure.answer, self.suspect.rules)
-        return bool({*self.causes} & {*direct_causes(*failure)})
+        if {*self.causes} & {*direct_causes(*failure)}:
+            return True
+        return bool(self.suspect and _hits(self.suspect, [failure]))
 
 
 def blame(answers: Sequence[Judged]) -> Blame:
     """The one or two causes that fit most of the failures among these answers."""
-    failed = [judged for judged in answers if judged.ruling.verdict != "pass"]
+    of_inertia = [name for name in _direct(answers) if name.startswith("inertia")][:1]
+    answers = list(map(_without_inertia, answers))  # it is no evidence for any other mistake
     passed = [judged for judged in answers if judged.ruling.verdict == "pass"]
-    sample = failed[:: 1 + len(failed) // SAMPLE]
-    votes = Counter(name for failure in sample for name in set(direct_causes(*failure)))
-    # Many a mistake ends at another fixed point half of the time, so ask for more than half.
-    direct = [name for name, count in votes.most_common() if count > 0.8 * len(sample)]
-    if of_inertia := [name for name in direct if name.startswith("inertia")]:
-        rest = blame([*passed, *map(_without_inertia, failed)])  # it may hide another mistake
-        return Blame((*rest.causes[:1], of_inertia[0]), rest.suspect)
+    sample = _sample(answers)
     for suspect, hits in _ranked(_shortlist(sample), sample):
         share = hits / len(sample)
-        if share > 1 / 2 and _spared(suspect, passed) <= share * len(failed) / 5:
-            return Blame(suspect.names, suspect)
-    return Blame(tuple(direct[:1]))
+        if share > 1 / 2 and _spared(suspect, passed) <= share * (len(answers) - len(passed)) / 5:
+            return Blame((*suspect.names, *of_inertia)[:2], suspect)
+    return Blame((*_direct(answers)[:1], *of_inertia))
+
+
+def _sample(answers: Sequence[Judged]) -> list[Judged]:
+    failed = [judged for judged in answers if judged.ruling.verdict != "pass"]
+    return failed[:: 1 + len(failed) // SAMPLE]
+
+
+def _direct(answers: Sequence[Judged]) -> list[str]:
+    """Many a mistake ends at another fixed point half of the time, so we ask for well over half."""
+    sample = _sample(answers)
+    votes = Counter(name for failure in sample for name in {*direct_causes(*failure)})
+    return sorted(name for name, count in votes.items() if count > 0.8 * len(sample))
 
 
 def _without_inertia(judged: Judged) -> Judged:
+    if "inertia" not in judged.ruling.kinds:
+        return judged
     answer = judged.answer._replace(inertia=None)
     return Judged(judged.problem, answer, as_declared(judged.problem, answer))
 
@@ -77,7 +86,7 @@ def _ranked(suspects: list[Suspect], sample: Sequence[Judged]) -> list[tuple[Sus
     best = max(suspects, key=hits.__getitem__, default=None)
     if best and hits[best] < len(sample) - 2:
         problem = max((judged.problem for judged in sample), key=lambda p: p.data.dimensions)
-        pairs = [*computing(best, problem.data), *[tying(best)] * bool(problem.rules)]
+        pairs = list(computing(best, problem))
         for pair in [*pairs, *stopping(best, 0, ())] if problem.initial else pairs:
             if len(set(pair.names)) == 2 and (count := _hits(pair, sample)) > hits[best] + 2:
                 hits[pair] = count
@@ -85,10 +94,11 @@ def _ranked(suspects: list[Suspect], sample: Sequence[Judged]) -> list[tuple[Sus
 
 
 def _hits(suspect: Suspect, sample: Sequence[Judged]) -> int:
-    return sum(gives(problem, answer, suspect.rules) for problem, answer, _ in sample)
+    """The answers that the mistakes give, and the right rules do not."""
+    given = [(p, answer) for p, answer, _ in sample if gives(p, answer, suspect.rules)]
+    return sum(not gives(problem, answer, suspect.right) for problem, answer in given)
 
 
 def _spared(suspect: Suspect, passed: Sequence[Judged]) -> int:
     """The cases that the program got right, though these mistakes would have shown there."""
-    missed = [judged for judged in passed if not _hits(suspect, [judged])]
-    return sum(gives(problem, answer, suspect.right) for problem, answer, _ in missed)
+    return _hits(Suspect(right=suspect.rules, rules=suspect.right), passed)

@@ -101,7 +101,7 @@ class Search:
                 self.budget -= 0.25  # it took no pass
                 continue
             self._seen.add(branch[:3])
-            self.budget -= not trunk
+            self.budget -= 0 if trunk else 1
             step = next(lloyd(Steered(self.problem, branch.labels), branch.idle))
             state = State(branch.labels, step.means, branch.passes)
             yield state

@@ -86,9 +86,8 @@ class Plan:
         return pose(case.points, k=k, initial=start, rules=self.rules, precision=self.precision)
 
     def cases(self) -> list[Case]:
-        found = sorted(
-            chain(self._known(), self._drawn()), key=lambda case: case.name.split("/")[0]
-        )
+        found = [*self._known(), *self._drawn()]
+        found.sort(key=lambda case: case.name.split("/")[0])
         if not found:
             matching = f" and matches {self.only!r}, as ties/* would" if self.only else ""
             raise KMeansError(f"no case fits these limits{matching}")
@@ -118,7 +117,7 @@ class Plan:
     def _draw(self, recipe: Recipe, random: Random) -> Input:
         dice = Draw(random, 0, 0, 0)
         k = self.clusters or min(dice.whole(*recipe.k), self.points or LIMITS["clusters"])
-        n = self.points or max(dice.whole(*recipe.n), k + 2 * (recipe.n[1] > 1))
+        n = self.points or max(dice.whole(*recipe.n), k if recipe.n == (1, 1) else k + 2)
         return recipe.make(Draw(random, n, self.dimensions or dice.whole(*recipe.d), k))
 
     def fits(self, case: Case) -> bool:
@@ -133,9 +132,8 @@ class Plan:
             if not roomy or any(x % 1 for x in case.values):
                 return False
         if self.own_start:  # with no start to follow, only the digits tell the clusters apart
-            return len(set(case.points)) >= k and 100 * self.precision.printing(largest) <= (
-                span or 1
-            )
+            legible = 100 * self.precision.printing(largest) <= (span or 1)
+            return legible and len(set(case.points)) >= k
         return True
 
     def is_fair(self, case: Case) -> bool:
@@ -163,9 +161,8 @@ class Plan:
         if isinstance(rules.arithmetic, PlainDoubles):
             return True
         ways = (rules.arithmetic, Rounded(), PlainDoubles(), PlainDoubles(root=True))
-        ends = [
-            replay(problem, replace(rules, arithmetic=way), tuple(case.initial)) for way in ways
-        ]
+        start = tuple(case.initial)
+        ends = [replay(problem, replace(rules, arithmetic=way), start) for way in ways]
         return len({end and (end.labels, end.passes) for end in ends}) == 1
 
     def survey(self, case: Case, cancels: bool = False) -> Search:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -12,7 +11,7 @@ from ..arithmetic import Rounded
 from ..mimic import PlainDoubles
 from ..rules import Rules
 from .answer import Answer, is_state
-from .mistakes import EXPLANATIONS, Suspect, computing, stopping, takes_one_middle, tying
+from .mistakes import EXPLANATIONS, Suspect, computing, stopping, takes_one_middle
 from .problem import Problem, State
 from .replay import counts_fit, passes, replay, resumed
 from .verdict import Ruling, as_declared
@@ -28,8 +27,8 @@ def causes(problem: Problem, answer: Answer, ruling: Ruling) -> tuple[str, ...]:
     # Some cap gives any early answer. Beside a better reason, only a round one is worth naming.
     if capped and len(names) > 1 and ruling.passes % 5:
         names.remove("fixed-iterations")
-    elif capped and all(rules.returns == "means" for rules in capped):
-        names.update(["stale-labels"] * bool(answer.labels and answer.centers))
+    elif answer.labels and answer.centers and {rules.returns for rules in capped} == {"means"}:
+        names.add("stale-labels")
     names.update(direct_causes(problem, answer, ruling))
     return tuple(name for name in EXPLANATIONS if name in names)
 
@@ -45,12 +44,11 @@ def gives(problem: Problem, answer: Answer, rules: Rules) -> bool:
 
 def _right_rules(problem: Problem) -> list[Rules]:
     """Ties fall differently in plain doubles, which is what most programs use."""
-    if problem.rules:
-        exact = problem.rules.arithmetic == Rounded() and not _is_large(problem)
-        return [problem.rules] + [replace(problem.rules, arithmetic=PlainDoubles())] * exact
-    if _is_large(problem):
-        return [Rules()]
-    return [Rules(PlainDoubles()), Rules(PlainDoubles(), ties="last"), Rules()]
+    exact = problem.rules or Rules()
+    if _is_large(problem) or exact.arithmetic != Rounded():
+        return [exact]
+    plain = replace(exact, arithmetic=PlainDoubles())
+    return [exact, plain] if problem.rules else [plain, replace(plain, ties="last"), exact]
 
 
 def _is_large(problem: Problem) -> bool:
@@ -60,7 +58,7 @@ def _is_large(problem: Problem) -> bool:
 def explaining(problem: Problem, answer: Answer, ruling: Ruling) -> list[Suspect]:
     """The variations of the rules whose replay gives this answer."""
     rights = _right_rules(problem)
-    if gives(problem, answer, rights[0]):
+    if any(gives(problem, answer, right) for right in rights):
         return []
     if "inertia" in ruling.kinds:  # it may hide another fault, or be the only one
         ruling = as_declared(problem, answer._replace(inertia=None))
@@ -73,14 +71,14 @@ def explaining(problem: Problem, answer: Answer, ruling: Ruling) -> list[Suspect
 def _suspects(problem: Problem, answer: Answer, right: Rules, early: int) -> Iterator[Suspect]:
     clean = Suspect(right, right)
     sparing = _is_large(problem)
-    for suspect in [*computing(clean, problem.data), *[tying(clean)] * bool(problem.rules)]:
+    for suspect in computing(clean, problem):
         if not (answer.centers or problem.initial) and takes_one_middle(suspect):
             continue  # labels alone fit one or the other too easily
         if not sparing or _rests(problem, answer, suspect):
             yield suspect
     if problem.initial and (early or not sparing):
-        steps = deque(islice(passes(problem, right, problem.initial), early and early + 1), 2)
-        shifts = [max(map(dist, step.centers, step.means)) for step, _ in steps]
+        steps = islice(passes(problem, right, problem.initial), early + 1 if early else 0)
+        shifts = [max(map(dist, step.centers, step.means)) for step, _ in steps][-2:]
         yield from stopping(clean, early, shifts)
 
 
@@ -106,9 +104,9 @@ def direct_causes(problem: Problem, answer: Answer, ruling: Ruling) -> Iterator[
         yield "other-start"
     if answer.labels and answer.centers and "nearest" in ruling.kinds and not _is_large(problem):
         bare = answer._replace(inertia=None, iterations=None)
-        parts = (bare._replace(labels=()), bare._replace(centers=()))
-        if all(as_declared(problem, p).verdict == v for p, v in zip(parts, ("pass", "early"))):
-            yield "stale-labels"
+        of_centers = as_declared(problem, bare._replace(labels=())).verdict
+        if of_centers == "pass" and as_declared(problem, bare._replace(centers=())).passes:
+            yield "stale-labels"  # the centers are the last, and the labels those of an early pass
 
 
 def _inertia_causes(problem: Problem, answer: Answer) -> Iterator[str]:
@@ -131,8 +129,7 @@ def _inertia_causes(problem: Problem, answer: Answer) -> Iterator[str]:
         ("inertia-averaged", squared / total, blur * (2 * sqrt(squared / total) + blur)),
     ]
     rounding = (len(data.values) + 8) * problem.precision.unit
-    for name, value, off in values if stated < inf else []:
-        if isclose(
-            stated, value, rel_tol=rounding, abs_tol=off + problem.precision.printing(stated)
-        ):
+    printing = problem.precision.printing(stated) if stated < inf else 0
+    for name, value, off in values:
+        if isclose(stated, value, rel_tol=rounding, abs_tol=off + printing):
             yield name

@@ -44,7 +44,9 @@ def points(rows: Sequence[Row], most: int = 12) -> str:
 def few(kind: str, texts: Sequence[str], count: int) -> list[Finding]:
     """The first few texts, and a count of the others."""
     shown = [Finding(kind, text) for text in texts[:SHOWN]]
-    return shown + [Finding(kind, f"and {count - SHOWN} more like that")] * (count > SHOWN)
+    if count > SHOWN:
+        shown.append(Finding(kind, f"and {count - SHOWN} more like that"))
+    return shown
 
 
 def misplaced(

@@ -13,6 +13,7 @@ from ..arithmetic import Arithmetic, Integers
 from ..dataset import Dataset
 from ..inputs import Number, Row
 from ..rules import Returns, Rules
+from .problem import Problem
 
 EXPLANATIONS = {
     "and-instead-of-or": "the loop stops when ONE center rests; go on while one OR another moves",
@@ -115,7 +116,7 @@ class Suspect(NamedTuple):
         return Suspect(self.right, rules, (*self.names, name))
 
 
-def computing(suspect: Suspect, data: Dataset) -> Iterator[Suspect]:
+def computing(suspect: Suspect, problem: Problem) -> Iterator[Suspect]:
     """The suspect, with each mistake in the nearest or the mean added."""
     inner = suspect.rules.arithmetic
     variations = [
@@ -123,23 +124,22 @@ def computing(suspect: Suspect, data: Dataset) -> Iterator[Suspect]:
         ("floor-means", Floored(inner)),
         *(("medians", Medians(inner, Fraction(halves, 2))) for halves in (1, 0, 2)),
         ("empty-to-origin", EmptyToOrigin(inner)),
-        *[("manhattan", Manhattan(inner))] * (data.dimensions > 1),
-        *[("weights-ignored", Unweighted(inner))] * bool(data.weights),
     ]
+    if problem.data.dimensions > 1:
+        variations.append(("manhattan", Manhattan(inner)))
+    if problem.data.weights:
+        variations.append(("weights-ignored", Unweighted(inner)))
     for name, arithmetic in variations:
         yield suspect.making(name, replace(suspect.rules, arithmetic=arithmetic))
+    if problem.rules:  # without them, either way to break a tie is right
+        rules = replace(suspect.rules, ties="last" if suspect.rules.ties == "first" else "first")
+        yield suspect.making(f"ties-to-{rules.ties}", rules)
 
 
 def takes_one_middle(suspect: Suspect) -> bool:
     """Whether it takes the lower or the upper median."""
     arithmetic = suspect.rules.arithmetic
     return isinstance(arithmetic, Medians) and arithmetic.lean in (0, 1)
-
-
-def tying(suspect: Suspect) -> Suspect:
-    """The suspect, breaking ties the other way. That is a mistake only under given rules."""
-    rules = replace(suspect.rules, ties="last" if suspect.rules.ties == "first" else "first")
-    return suspect.making(f"ties-to-{rules.ties}", rules)
 
 
 def stopping(suspect: Suspect, passes: int, shifts: Sequence[float]) -> Iterator[Suspect]:

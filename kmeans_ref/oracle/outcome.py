@@ -47,7 +47,7 @@ class Outcome:
         failed, count = sum(not trial.ok for trial in self.cases), len(self.cases)
         headline = f"PASS: no fault in {count}" if self.ok else f"FAIL: {failed} of {count}"
         given = [key for key in FIELDS[:3] if any(key in t.reply.stated for t in self.cases)]
-        lines = [f"{headline} cases" + f", judged by their {', '.join(given)}" * bool(given)]
+        lines = [f"{headline} cases" + (f", judged by their {', '.join(given)}" if given else "")]
         lines += [f"Cause: {name}: {EXPLANATIONS[name]}" for name in self.causes]
         lines += [*self._advice(), "", *self._families()]
         for trial in self.examples:

@@ -69,9 +69,8 @@ class Problem:
 
     def means(self, labels: Labels, otherwise: Centers = ()) -> Centers:
         """The true means, rounded once. An empty cluster's center is taken from `otherwise`."""
-        means = map(
-            Rounded().mean_of, self.ruler.totals(labels, self.k), repeat(self.data.sums.scale)
-        )
+        scale = self.data.sums.scale
+        means = [Rounded().mean_of(totals, scale) for totals in self.ruler.totals(labels, self.k)]
         return tuple(mean or c for mean, c in zip(means, otherwise or repeat(NOWHERE)))
 
     def slack(self, state: State) -> Slack:
@@ -129,10 +128,8 @@ class Problem:
         margin = 2 * max(blur) + cancellation
         ties = {}
         for i in [i for i, best in enumerate(bests) if seconds[i] <= best * stretch + margin < inf]:
-            row, limit = (
-                self.data.doubles[i],
-                hypot(bests[i] * stretch + blur[labels[i]], cancellation),
-            )
+            row = self.data.doubles[i]
+            limit = hypot(bests[i] * stretch + blur[labels[i]], cancellation)
             close = [j for j, c in enumerate(centers) if c and dist(row, c) <= limit + blur[j]]
             if len(close) > 1:
                 ties[i] = tuple(close)

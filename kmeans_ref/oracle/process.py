@@ -8,11 +8,11 @@ import sys
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
-from queue import Empty, Queue
+from queue import Empty, SimpleQueue
 from subprocess import PIPE, Popen, TimeoutExpired
 from tempfile import TemporaryFile
 from threading import Thread
-from time import monotonic
+from time import monotonic, sleep
 from typing import IO, Callable
 
 from ..inputs import KMeansError
@@ -43,10 +43,12 @@ class Process:
                     f"; did you mean ./{command[0]}?" if here and os.sep not in command[0] else ""
                 )
                 raise KMeansError(f"cannot run {command[0]}: {error.strerror}{advice}") from None
-        self._output: Queue[bytes] = Queue(maxsize=16)  # when it is full, the program waits
+        # Not a Queue: Ctrl-C can leave the lock of one held for good.
+        self._output: SimpleQueue[bytes] = SimpleQueue()
+        self._wanted = True
         self._errors: deque[bytes] = deque(maxlen=64)
         self._readers = [
-            _reader(self._child.stdout, self._output.put),
+            _reader(self._child.stdout, self._offer),
             _reader(self._child.stderr, self._errors.append),
         ]
 
@@ -56,11 +58,16 @@ class Process:
     def __exit__(self, *_: object) -> None:
         self._kill()
         self._child.wait()
-        deadline = monotonic() + 1
-        while self._readers[0].is_alive() and monotonic() < deadline:
-            with suppress(Empty):
-                self._output.get(timeout=0.001)
-        self._readers[1].join(MOMENT)
+        self._wanted = False
+        for reader in self._readers:
+            reader.join(MOMENT)
+
+    def _offer(self, chunk: bytes) -> None:
+        """Pass output on. While much of it is unread, the program has to wait."""
+        while self._wanted and self._output.qsize() > 16:
+            sleep(0.001)
+        if self._wanted:
+            self._output.put(chunk)
 
     def read(self, deadline: float) -> bytes | None:
         """More output: b"" at its end, and None once the deadline has passed."""

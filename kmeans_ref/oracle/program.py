@@ -27,7 +27,7 @@ class Program:
             batch, began = cases[done : done + size], monotonic()
             replies, trouble = self._run(batch)
             size = 1 if trouble else 2 * len(replies)
-            lost += (monotonic() - began) * bool(trouble)
+            lost += monotonic() - began if trouble else 0
             if trouble and len(batch) == 1:
                 replies.append(trouble)
             yield from replies
@@ -40,7 +40,7 @@ class Program:
         with Process(self.command, "".join(map(encode, batch))) as process:
             replies, rest, ended = self._collect(process, batch)
             complete = len(replies) == len(batch)
-            status = process.status(MOMENT if complete else self.timeout * ended)
+            status = process.status(self.timeout if ended and not complete else MOMENT)
         if complete or (replies and status == 0):  # it may well answer one case and exit
             return replies, None
         output = rest.decode(errors="replace")

@@ -215,6 +215,9 @@ RECIPES = {
     "empty/later": Recipe(squeezed, 4, n=(5, 8), k=(3, 4)),
     "empty/too-few-points": Recipe(partial(duplicates, spare=-1), 6, n=(3, 5), k=(2, 3)),
     "stop/one-center-rests": Recipe(partial(telling, one_rests, AND), 12, n=(5, 10), k=(2, 3)),
+    "stop/four-passes": Recipe(
+        partial(telling, start_between, Rules(max_iterations=3)), 4, (9, 14)
+    ),
     "stop/many-passes": Recipe(creeping, 4, n=(30, 45), d=(1, 2), k=(4, 6)),
     "stop/very-many-passes": Recipe(creeping, 2, n=(90, 100), d=(1, 1), k=(7, 8)),
     "stop/outlier": Recipe(partial(outlier, far=10_000), k=(3, 4)),

@@ -82,6 +82,8 @@ def counts_fit(problem: Problem, answer: Answer, state: State) -> bool:
     """Whether the iterations fit. They count only under given rules, from a given start."""
     if not (problem.rules and problem.initial) or answer.iterations in (None, state.passes):
         return True
-    cap = problem.rules.max_iterations
-    quirks = [1] * (problem.k == 1) + [state.passes + 1] * (state.passes == cap)
-    return problem.rules == PRESETS["r"] and answer.iterations in quirks  # as R reports them
+    if problem.rules != PRESETS["r"]:
+        return False
+    if problem.k == 1:  # R's own count has two quirks
+        return answer.iterations == 1
+    return state.passes == problem.rules.max_iterations and answer.iterations == state.passes + 1

@@ -21,10 +21,11 @@ TOO_SLOW = ("timeout", "undecided")  # to be tried hundreds of times
 
 def size(case: Case) -> tuple[float, ...]:
     """Less is plainer: first the shape, then the digits other than outer zeros, then the values."""
-    (n, d, k), text = case.shape, encode(case)
+    n, d, k = case.shape
+    fractional = any(x % 1 for x in case.values)
     digits = sum(len(f"{abs(x):.15e}"[:17].rstrip("0")) for x in case.values)
-    unsorted = case.points != sorted(case.points)
-    return d, n, k, digits, len(text), sum(map(abs, case.values)), unsorted
+    length, total = len(encode(case)), sum(map(abs, case.values))
+    return d, fractional, n, k, digits, length, total, case.points != sorted(case.points)
 
 
 def shrink(plan: Plan, subject: Subject, failures: Sequence[Trial]) -> tuple[Trial, ...]:
@@ -73,9 +74,8 @@ def _without(rows: Rows, gone: Sequence[int]) -> Rows:
 def _fewer(case: Case) -> Iterator[Input]:
     """With fewer points, centers or dimensions."""
     (n, d, k), points, start = case.shape, case.points, case.initial
-    runs = [
-        range(i, i + step) for step in {n // 2, n // 4, n // 16} if step for i in range(0, n, step)
-    ]
+    steps = {n // 2, n // 4, n // 16} - {0}
+    runs = [range(i, i + step) for step in steps for i in range(0, n, step)]
     pairs = combinations(range(n), 2) if n <= 8 else ()
     for gone in chain(runs, pairs, combinations(range(min(n, 40)), 1)):
         yield _without(points, gone), start
@@ -93,28 +93,27 @@ def _plainer(case: Case) -> Iterator[Input]:
     """With plainer numbers: first all at once, and then one value wherever it stands."""
     yield sorted(case.points), case.initial
     yield case.points, case.points[: len(case.initial)]
-    values = sorted(set(case.values))
-    changes: list[dict[float, float]] = [
-        {x: rank for rank, x in enumerate(values)},
-        *({x: x - origin for x in values} for origin in (values[0], min(case.points)[0])),
-        *(
-            {x: (x * scale + 0.5) // 1 for x in values}
-            for scale in (0.1, 0.5, 1)
-            if values[-1] < 1e300
-        ),
-        {x: float(f"{x * 10:.15g}") for x in values if x < 1e300},
-        {x: float(f"{x:.2g}") for x in values if abs(x) < 1e300},
-    ]
+    for change in _changes(sorted(set(case.values))):
+        yield _replaced(case.points, change), _replaced(case.initial, change)
+
+
+def _replaced(rows: Rows, change: dict[float, float]) -> Rows:
+    return [tuple(change.get(x, x) for x in row) for row in rows]
+
+
+def _changes(values: list[float]) -> Iterator[dict[float, float]]:
+    yield {x: rank for rank, x in enumerate(values)}
+    values = [x for x in values if abs(x) < 1e300]  # the others could overflow
+    for origin in values[:2]:
+        yield {x: x - origin for x in values}
+    for scale in (0.1, 0.5, 1):
+        yield {x: round(x * scale) for x in values}
+    yield {x: float(f"{x * 10:.15g}") for x in values}
+    yield {x: float(f"{x:.2g}") for x in values}
     for x in values[:12]:
-        toward_zero = x - 1 if x > 0 else x + 1
-        rounded = [float(f"{x / part:.1g}") for part in (1, 2, 10) if abs(x) < 1e300]
-        changes += [{x: y} for y in (0, int(x / 2), int(toward_zero), -x, *rounded)]
-    for change in changes:
-        a, b = (
-            [tuple(change.get(x, x) for x in row) for row in rows]
-            for rows in (case.points, case.initial)
-        )
-        yield a, b
+        rounded = [float(f"{x / part:.1g}") for part in (1, 2, 10)]
+        for plainer in (0, int(x / 2), int(x - 1 if x > 0 else x + 1), -x, *rounded):
+            yield {x: plainer}
 
 
 def _fresh(plan: Plan, case: Case) -> Iterator[Input]:

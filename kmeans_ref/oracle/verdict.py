@@ -138,12 +138,15 @@ def _elsewhere(problem: Problem, answer: Answer, start: Centers, search: Search)
     groups = problem.groups(answer.labels or problem.nearest(answer.centers).labels)
     for name, rows, center in zip(answer.names, groups, answer.centers or [NOWHERE] * problem.k):
         if not rows:
-            texts.append(f"its cluster {name} is empty" + f", at {point(center)}" * bool(center))
+            texts.append(
+                f"its cluster {name} is empty" + (f", at {point(center)}" if center else "")
+            )
     emptied = (
         "when a cluster is empty it may keep its center, become NaN, "
         "or take the point that is farthest from its own center out of that cluster"
     )
-    return [Finding("start", "; ".join(texts))] + [Finding("note", emptied)] * search.met_empty
+    found = [Finding("start", "; ".join(texts))]
+    return [*found, Finding("note", emptied)] if search.met_empty else found
 
 
 def _by_rules(problem: Problem, answer: Answer, rules: Rules, start: Centers) -> Ruling:

@@ -58,6 +58,14 @@ def test_either_side_of_a_tie_passes_but_only_one_under_rules():
     assert "ties-to-last" in check([0, 2, 4], **last, rules="default").causes
 
 
+def test_a_tie_that_plain_doubles_miss_is_blamed_on_no_mistake():
+    """Both distances of the first point round to 1, but the second center is nearer."""
+    points, start = [(0, 0), (1, 1e-9), (-1, 0)], [(1, 1e-9), (-1, 0)]
+    assert check(points, labels=[0, 0, 1], initial=start)
+    report = check(points, labels=[0, 0, 1], initial=start, rules="default")
+    assert report.verdict != "pass" and set(report.causes) <= {"other-start"}
+
+
 def test_rules_fix_the_numbering_but_not_whether_it_starts_at_one():
     assert check(PAIRS, labels=[1, 1, 2, 2], initial=[0, 10], rules="r")
     assert outcome(PAIRS, labels=[1, 1, 0, 0], initial=[0, 10], rules="r") == ("wrong",)

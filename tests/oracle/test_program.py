@@ -93,7 +93,10 @@ def test_an_interrupted_run_ends_the_program(number, tmp_path):
             time.sleep(0.05)
         time.sleep(0.2)
         runner.send_signal(number)
-        assert runner.wait(60) == 128 + number and b"Traceback" not in runner.stderr.read()
+        try:
+            assert runner.wait(30) == 128 + number and b"Traceback" not in runner.stderr.read()
+        finally:
+            runner.kill()
     assert not is_running(int((tmp_path / "pid").read_text()))
 
 

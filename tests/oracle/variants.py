@@ -46,6 +46,7 @@ def homework(changes, *causes):
 SQUARE = "(a[t] - b[t]) * (a[t] - b[t])"
 AND = {"moved == 0": "moved < k"}
 INTEGER = {"= sums[j][t] / counts[j]": "= trunc(sums[j][t] / counts[j])"}
+IGNORE_LAST = {"t < a.size()": "t < max<size_t>(1, a.size() - 1)"}
 SIX_DIGITS = {"cout << setprecision(17);": ""}
 SKIP_EMPTY = "if (counts[j] == 0) continue;"
 MEANS = "        means = ["
@@ -153,7 +154,8 @@ WRONG = {
     "homework-and": homework({"old1 || m2": "old1 && m2"}, "and-instead-of-or"),
     "homework-ties": homework({"m1) <= abs": "m1) < abs"}, "ties-to-last"),
     # These have no name, so none may be given.
-    "last-dimension-ignored": cpp({"t < a.size()": "t < max<size_t>(1, a.size() - 1)"}),
+    "last-dimension-ignored": cpp(IGNORE_LAST),
+    "last-dimension-ignored-own-start": cpp(IGNORE_LAST, options="--own-start"),
     "last-center-skipped": cpp(
         {"j < k; j++) {\n                    real": "j < k - 1; j++) { real"}
     ),
