@@ -56,9 +56,10 @@ def run(args: Namespace) -> int:
 
 def _check_options(args: Namespace) -> None:
     if args.k is None and args.initial is None:
+        file = f'"{args.file}"' if " " in args.file else args.file
         raise KMeansError(
             f"give -k, the number of clusters, or --initial; for help with k, run: "
-            f"{args.program} choose {args.file}"
+            f"{args.program} choose {file}"
         )
     if args.standardize and args.rules != "default":
         raise KMeansError("--standardize rounds, so it works under --rules default only")

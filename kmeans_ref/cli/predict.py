@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from os.path import realpath
 
 from ..dataset import Dataset
 from ..door import read_centers
@@ -24,6 +25,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.result == args.file == "-":
         raise KMeansError("only one of RESULT.json and FILE can be standard input")
+    if args.output not in (None, "-") and realpath(args.output) == realpath(args.result):
+        raise KMeansError(f"--output would overwrite the result {args.result}; give another name")
     check_output(args)
     stored = read_stored(args.result)
     centers = stored.assigned_to or stored.scaled_centers or stored.centers

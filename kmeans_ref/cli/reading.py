@@ -25,8 +25,8 @@ def add_table_options(parser: ArgumentParser) -> None:
     """Add the FILE argument, at this place among the positional ones, and its options."""
     parser.add_argument("file", metavar="FILE", help="a table as text, or - for standard input")
     add = parser.add_argument_group("reading the table").add_argument
-    add("--columns", type=_names, metavar="A,B", help="use just these columns")
-    add("--ignore", type=_names, default=(), metavar="A,B", help="leave these columns out")
+    add("--columns", action="extend", type=_names, metavar="A,B", help="use just these columns")
+    add("--ignore", action="extend", type=_names, metavar="A,B", help="leave these columns out")
     add("--drop-missing", action="store_true", help="leave out rows with a blank, NA or NaN")
     add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
     add("--header", action="store_const", const=True, help="the first row names the columns")
@@ -50,7 +50,7 @@ def load_table(
     """
     options = Options(
         columns=args.columns,
-        ignore=args.ignore,
+        ignore=args.ignore or (),
         drop_missing=args.drop_missing,
         decimal=args.decimal,
         header=args.header,
@@ -62,7 +62,7 @@ def load_table(
         header = stored.header if args.header is None else args.header
         options = replace(options, columns=stored.columns, header=header)
     if stored and stored.decimal:
-        options = replace(options, usual_decimal=[(stored.separator or "", stored.decimal)])
+        options = replace(options, usual_marks={stored.separator or "": stored.decimal})
     table = read_table(args.file, options, Rules.named(rules).arithmetic)
     if say_columns:
         for line in column_lines(table):

@@ -12,6 +12,8 @@ from ..files.table import Table
 from ..inputs import KMeansError
 from .console import say
 
+NOT_TEXT = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers", ".parquet", ".json", ".zip", ".gz")
+
 
 def add_output_options(parser: ArgumentParser, json_help: str) -> None:
     parser.add_argument("--json", action="store_true", help=json_help)
@@ -26,6 +28,8 @@ def check_output(args: Namespace) -> None:
         raise KMeansError("--output - and --json both need standard output; give one of them")
     if args.output not in (None, "-"):
         check_target(args.output)
+        if args.output.lower().endswith(NOT_TEXT):
+            raise KMeansError(f"--output writes a text table, so not {args.output}; end it in .csv")
 
 
 def deliver(args: Namespace, table: Table, labels: Iterable[int], report: str) -> None:

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import compress, count
-from operator import ne
-
 from ..arithmetic import Arithmetic, Rounded
 from ..inputs import KMeansError, Number
 from .numerals import clean_doubles, is_missing, numeral, value_of
@@ -24,8 +21,8 @@ class Cells:
         if isinstance(arithmetic, Rounded):
             cells = self.cells
             if self.drop_missing and ("" in cells or "NA" in cells):  # the usual gaps
-                cells = list(map({"": "0", "NA": "0"}.get, cells, cells))
-                self.gaps.update(compress(count(), map(ne, cells, self.cells)))
+                self.gaps = {i for i, cell in enumerate(cells) if cell in ("", "NA")}
+                cells = ["0" if cell in ("", "NA") else cell for cell in cells]
             if doubles := clean_doubles(cells, mark):
                 return list(doubles)
         return self._one_by_one(mark, arithmetic)
@@ -39,11 +36,13 @@ class Cells:
                 if not is_missing(cell):
                     raise self.fault(i, self._advice(cell, mark))
                 self._skip(i)
+                values.append(0)
+                continue
             try:
-                values.append(value_of(found.plain, arithmetic) if found else 0)
+                values.append(value_of(found.plain, arithmetic))
             except ValueError as advice:
                 raise self.fault(i, str(advice)) from None
-            if found and values[-1] and found.unit not in units:
+            if values[-1] and found.unit not in units:
                 # A bare amount among dollars is dollars, but 0.05 among percentages may be 5%.
                 for unit, other in units.items():
                     if "%" in (unit, found.unit) or (unit and found.unit):

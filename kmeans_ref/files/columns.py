@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from math import dist, fsum, hypot
@@ -15,6 +16,8 @@ from .text import is_undecoded, quoted
 
 # A spreadsheet counts days from 1900, and exports the count when a cell has lost its format.
 _SERIAL_DATE = re.compile(r"[2-5]\d{4}([.,]\d+)?")
+_MONTH = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d")  # 01.2024, which would pass for a number
+_WITH_UNIT = re.compile(r" *-?\d[\d.,]* ?[^\d\s]{1,3} *")  # 70 kg
 _DATE_WORDS = {"date", "timestamp", "born", "dob", "created", "updated", "joined", "opened"}
 
 
@@ -34,23 +37,23 @@ def distinct_names(names: Sequence[str]) -> list[str]:
     return list(taken)
 
 
-def find_columns(wanted: Sequence[str], names: Sequence[str], source: str) -> list[int]:
-    """The place of each wanted name. Case and spacing count only where two names differ by them."""
-    exact = {name: [j] for j, name in enumerate(names)}
-    loose: dict[str, list[int]] = {}
-    for j, name in enumerate(names):
-        loose.setdefault(_loosely(name), []).append(j)
-    places: dict[int, str] = {}
+def find_columns(wanted: Sequence[str], names: Sequence[str], source: str) -> list[str]:
+    """Each wanted name as the file has it. Case and spacing count only to tell two names apart."""
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(_loosely(name), []).append(name)
+    found = []
     for name in wanted:
-        found = exact.get(name) or loose.get(_loosely(name), [])
-        if len(found) != 1:
+        matches = alike.get(_loosely(name), [])
+        if name not in matches and len(matches) != 1:
             listed = ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
             advice = "; check --encoding" if any(map(is_undecoded, name + listed)) else ""
             raise KMeansError(f"{source} has no column {quoted(name)}; it has {listed}{advice}")
-        if found[0] in places:
+        found.append(name if name in matches else matches[0])
+    for name, count in Counter(found).items():
+        if count > 1:
             raise KMeansError(f"column {quoted(name)} is asked for twice; name it once")
-        places[found[0]] = name
-    return list(places)
+    return found
 
 
 def why_skip(place: int, name: str, cells: Sequence[str]) -> str | None:
@@ -69,7 +72,13 @@ def why_skip(place: int, name: str, cells: Sequence[str]) -> str | None:
         return "an identifier"
     if _DATE_WORDS.intersection(words) and all(map(_SERIAL_DATE.fullmatch, filter(None, cells))):
         return "dates"
-    return None if any_number(cells) else "no numbers"
+    if all(map(_MONTH.fullmatch, cells)) and any(cell.startswith("0") for cell in cells):
+        return "dates"
+    if any_number(cells):
+        return None
+    if all(map(_WITH_UNIT.fullmatch, cells)):
+        return f"text, such as {quoted(cells[0].strip())}; remove the unit to use it"
+    return "no numbers"
 
 
 def id_notes(names: Sequence[str], columns: Sequence[Sequence[Number]]) -> list[str]:

@@ -19,7 +19,9 @@ def decimal_marks(
     if sheet.separator in (",", SPACES) and not any("," in "".join(c) for c in text.values()):
         return dict.fromkeys(text, ".")
     proven = {name: proven_mark(cells) for name, cells in text.items()}
-    seen = set(filter(None, proven.values())) or set(usual or ())
+    seen = {mark for mark in proven.values() if mark}
+    if usual and not seen:
+        seen = {usual}
     for name in text:
         if not proven[name] and len(seen) != 1:
             _refuse_two_readings(sheet, name, text, mixed=bool(seen))

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 
 from ..inputs import KMeansError
-from .header import has_header, is_units
-from .layout import Layout, find_layout
+from .header import find_header, has_header, is_subheading, names_in
+from .layout import Layout
 from .numerals import is_number
-from .records import SPACES, Record, all_records, is_filler, line_of, lines_of
+from .records import ONE_COLUMN, SPACES, Record, all_records, is_filler, line_of, lines_of
+from .separator import find_layout
 from .text import MAX_LINE, quoted, read_text, source_name
 
 MAX_CELLS = 20_000_000
@@ -61,14 +62,15 @@ def read_sheet(
 
 def _find_top(sheet: Sheet, layout: Layout, header: bool | None) -> int:
     """Settle the header, and return the record at which the data starts."""
+    found = find_header(layout)
     if header is None:
-        header = has_header(layout)
+        header = has_header(layout, found)
     if header is None:
-        line = sheet.cite(layout.start if layout.header is None else layout.header)
+        line = sheet.cite(layout.start if found is None else found)
         raise KMeansError(f"{line} may be column names or data; pass --header or --no-header")
     top = layout.start
-    if layout.header is not None and (header or layout.header in layout.rows):
-        top = layout.header
+    if found is not None and (header or found in layout.rows):
+        top = found
     if titles := [i for i in layout.rows if i < top]:
         sheet.notes.append(
             f"left out {len(titles)} line(s) at the top, from {sheet.cite(titles[0])}"
@@ -76,10 +78,10 @@ def _find_top(sheet: Sheet, layout: Layout, header: bool | None) -> int:
     if not header:
         sheet.names = [str(j + 1) for j in range(layout.width)]
         return top
-    sheet.header, sheet.names = top, layout.names(top)
-    if not is_units(layout, top + 1):
+    sheet.header, sheet.names = top, names_in(layout, top)
+    if not is_subheading(layout, top + 1):
         return top + 1
-    sheet.notes.append(f"left out {sheet.cite(top + 1)} as a row of units")
+    sheet.notes.append(f"left out {sheet.cite(top + 1)} as part of the header")
     return top + 2
 
 
@@ -89,18 +91,42 @@ def _find_rows(sheet: Sheet, layout: Layout, records: list[Record], start: int) 
     # A filler's first cell is blank or starts with # or `, so most files need no closer look.
     if not all(body) or {record[0].lstrip()[:1] for record in body} & {"", "#", "`"}:
         rows = [i for i in rows if not is_filler(records[i], sheet.separator)]
-    end = len(rows)
-    while end and layout.width > 1 and _is_footnote(records[rows[end - 1]]):
-        end -= 1
+    end = _end_of_data(records, rows) if layout.width > 1 else len(rows)
     if not end:
         raise KMeansError(f"{sheet.name} has a header, but no data rows")
     if rest := rows[end:]:
         sheet.notes.append(f"left out {len(rest)} line(s) at the end, from {sheet.cite(rest[0])}")
     sheet.rows = rows[:end]
+    if rows[end - 1] - rows[0] >= end:  # the rows are not consecutive
+        _note_blank_rows(sheet, records)
+
+
+def _note_blank_rows(sheet: Sheet, records: list[Record]) -> None:
+    """Amid the data, a row of blank cells may be a row whose values are all missing."""
+    amid = range(sheet.rows[0], sheet.rows[-1])
+    blank = [i for i in amid if not "".join(records[i]).strip()]
+    if sheet.separator != ONE_COLUMN:
+        blank = [i for i in blank if records[i]]  # an empty line has no cells
+    if blank:
+        line = line_of(sheet.text, sheet.separator, blank[0])
+        sheet.notes.append(f"left out {len(blank):,} blank row(s), first on line {line}")
+
+
+def _end_of_data(records: list[Record], rows: Sequence[int]) -> int:
+    """How many of the rows come before any footnotes."""
+    end = len(rows)
+    while end and _is_footnote(records[rows[end - 1]]):
+        end -= 1
+    # A spreadsheet pads a footnote as it does a row with gaps: only a blank row above tells which.
+    for i in range(end, len(rows)):
+        if len(records[rows[i]]) == 1 or (i > 0 and rows[i] > rows[i - 1] + 1):
+            return i
+    return len(rows)
 
 
 def _is_footnote(record: Record) -> bool:
-    return len(record) == 1 and " " in record[0].strip() and not is_number(record[0])
+    first, *others = record
+    return " " in first.strip() and not is_number(first) and not any(others)
 
 
 def _columns(sheet: Sheet, body: list[Record]) -> list[list[str]]:
@@ -110,14 +136,19 @@ def _columns(sheet: Sheet, body: list[Record]) -> list[list[str]]:
     _refuse_too_many(sheet.name, len(body) * sheet.width)
     if lengths != {count}:
         for i, record in zip(sheet.rows, body):
-            short = len(record) < count and sheet.separator == SPACES  # which cell is absent?
-            if short or "".join(record[count:]).strip():
-                raise KMeansError(
-                    f"{sheet.cite(i)} has {len(record)} cell(s), but the table has {count} "
-                    "column(s); mend it, with quotes around any cell that holds the separator"
-                )
+            if "".join(record[count:]).strip():
+                raise _misfit(sheet, i, record, "put quotes around a cell that holds the separator")
+            if len(record) < count and sheet.separator == SPACES:  # which cell is absent?
+                raise _misfit(sheet, i, record, "write NA for a blank, and quote text with spaces")
             record.extend([""] * (count - len(record)))
     return [list(map(itemgetter(j), body)) for j in range(count)]
+
+
+def _misfit(sheet: Sheet, i: int, record: Record, advice: str) -> KMeansError:
+    return KMeansError(
+        f"{sheet.cite(i)} has {len(record)} cell(s), but the table has {len(sheet.names)} "
+        f"column(s); {advice}"
+    )
 
 
 def _refuse_too_many(name: str, cells: int) -> None:

@@ -110,34 +110,30 @@ def _unsound(stored: Stored) -> str | None:
         return "rules"
     if not stored.columns:
         return "columns"
-    d, k, arithmetic = (
-        len(stored.columns),
-        len(stored.centers or ()),
-        PRESETS[stored.rules].arithmetic,
-    )
+    d, k = len(stored.columns), len(stored.centers or ())
+    read = PRESETS[stored.rules].arithmetic.read
 
     def fits(rows: Centers | None, count: int) -> bool:
+        if not rows or len(rows) != count or any(len(row) != d for row in rows):
+            return False
         try:
-            return len(rows or ()) == count > 0 and all(
-                len(row) == d and all(-inf < arithmetic.read(x) < inf for x in row)
-                for row in rows or ()
-            )
+            return all(-inf < read(x) < inf for row in rows for x in row)
         except (ValueError, OverflowError):
             return False
 
-    scaling = stored.scaling
-    sound = {
-        "centers": fits(stored.centers, k),
-        "assigned_to": stored.assigned_to is None or fits(stored.assigned_to, k),
-        "scaled_centers": not scaling or fits(stored.scaled_centers, k),
-        "scaling": stored.scaled_centers is None
-        if scaling is None
-        else fits((scaling.means, scaling.scales), 2)
-        and float(min(scaling.scales)) > 0
-        and stored.rules == "default",
-        "decimal": stored.decimal in (None, ".", ","),
-    }
-    return next((key for key, good in sound.items() if not good), None)
+    if not fits(stored.centers, k):
+        return "centers"
+    if stored.assigned_to is not None and not fits(stored.assigned_to, k):
+        return "assigned_to"
+    if scaling := stored.scaling:
+        if not fits(stored.scaled_centers, k):
+            return "scaled_centers"
+        usable = fits((scaling.means, scaling.scales), 2) and float(min(scaling.scales)) > 0
+        if not usable or stored.rules != "default":
+            return "scaling"
+    elif stored.scaled_centers is not None:
+        return "scaling"
+    return None if stored.decimal in (None, ".", ",") else "decimal"
 
 
 def _a(kind: type[T]) -> Callable[[object], T]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ..arithmetic import Arithmetic
@@ -13,11 +13,10 @@ from .columns import distinct_names, find_columns, id_notes, why_skip
 from .marks import decimal_marks
 from .records import ONE_COLUMN, SPACES
 from .sheet import Sheet, read_sheet
-from .text import quoted
+from .text import is_undecoded, quoted
 from .totals import refuse_totals
 
 T = TypeVar("T")
-WEIGHTS, LABELS = "the weights", "the labels"  # two reasons to skip a column
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Options:
     encoding: str = "utf-8"
     weights: str | None = None
     labels: str | None = None
-    usual_decimal: Sequence[tuple[str, str]] = ()  # a separator, and the mark that went with it
+    usual_marks: Mapping[str, str] = field(default_factory=dict)  # an earlier file's, by separator
 
 
 @dataclass(frozen=True)
@@ -56,17 +55,19 @@ class Table:
 
 def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
     """Read the file, or standard input for "-", as numbers of this arithmetic."""
-    usual = dict(options.usual_decimal)
+    usual = options.usual_marks
     # Under these separators, the mark also tells whether 1,5 is one number or two.
     hint = options.decimal or usual.get(ONE_COLUMN) or usual.get(",") or usual.get(SPACES)
     sheet, cells = read_sheet(path, options.encoding, hint, options.header)
     text = dict(zip(distinct_names(sheet.names), cells))
-    used, skipped = _choose(sheet, text, options)
+    weights, labels = _find(options.weights, sheet, text), _find(options.labels, sheet, text)
+    roles = {name: why for name, why in [(weights, "the weights"), (labels, "the labels")] if name}
+    used, skipped = _choose(sheet, text, options, roles)
     refuse_totals(sheet, cells)
-    roles = {why: name for name, why in skipped.items()}
-    weights, labels = roles.get(WEIGHTS), roles.get(LABELS)
+    if any(map(is_undecoded, "".join(used))):
+        sheet.notes.append(f"a name is not {options.encoding} text; try --encoding cp1252")
 
-    numeric = {name: text[name] for name in [*used, *filter(None, [weights])]}
+    numeric = {name: text[name] for name in [*used, weights] if name}
     marks: Mapping[str, str | None] = dict.fromkeys(numeric, options.decimal)
     if not options.decimal:
         marks = decimal_marks(sheet, numeric, usual.get(sheet.separator))
@@ -104,28 +105,27 @@ def _complete_rows(sheet: Sheet, gaps: set[int]) -> Sequence[int]:
     return [i for i in rows if i not in gaps]
 
 
+def _find(name: str | None, sheet: Sheet, text: dict[str, list[str]]) -> str | None:
+    return None if name is None else find_columns([name], list(text), sheet.name)[0]
+
+
 def _choose(
-    sheet: Sheet, text: dict[str, list[str]], options: Options
+    sheet: Sheet, text: dict[str, list[str]], options: Options, roles: dict[str, str]
 ) -> tuple[list[str], dict[str, str]]:
     """The columns to use, and the others with the reason for each."""
     names = list(text)
-
-    def find(wanted: Sequence[str]) -> list[str]:
-        return [names[j] for j in find_columns(wanted, names, sheet.name)]
-
-    reasons = dict.fromkeys(find(options.ignore), "--ignore")
-    for name, role in (options.weights, WEIGHTS), (options.labels, LABELS):
-        if name is not None:
-            reasons[find([name])[0]] = role
-    if options.columns is not None:
-        used = [name for name in find(options.columns) if reasons.get(name) != "--ignore"]
-        reasons = {**dict.fromkeys(set(names) - set(used), "not asked for"), **reasons}
-    else:
+    ignored = find_columns(options.ignore, names, sheet.name)
+    reasons = {**dict.fromkeys(ignored, "--ignore"), **roles}
+    if options.columns is None:
         for j, name in enumerate(names):
-            if why := reasons.get(name) or why_skip(j, sheet.names[j], text[name]):
+            if name not in reasons and (why := why_skip(j, sheet.names[j], text[name])):
                 reasons[name] = why
         used = [name for name in names if name not in reasons]
-    skipped = {name: reasons[name] for name in names if name in reasons}
+    else:
+        asked = find_columns(options.columns, names, sheet.name)
+        used = [name for name in asked if name not in ignored]
+    unused = set(names) - set(used)
+    skipped = {name: reasons.get(name, "not asked for") for name in names if name in unused}
     if not used:
         listed = ", ".join(f"{quoted(name)} ({why})" for name, why in list(skipped.items())[:8])
         raise KMeansError(f"{sheet.name} has no column to use: {listed}; see --columns")

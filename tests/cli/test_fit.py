@@ -140,3 +140,22 @@ def test_choose_standardizes_as_fit_does():
 def test_the_bar_keeps_its_length():
     for progress in (Progress("a", 0, 3), Progress("a", 9, 3), Progress("a", 5, None)):
         assert {bar(progress, tenths / 10).index("]") for tenths in range(50)} == {21}
+
+
+def test_repeated_column_options_add_up():
+    Path("t.csv").write_text("a,b,c\n1,2,3\n4,5,7\n")
+    assert run_json("fit", "t.csv", "-k", 1, "--ignore", "a", "--ignore", "b")["columns"] == ["c"]
+    both = run_json("fit", "t.csv", "-k", 1, "--columns", "c", "--columns", "a")
+    assert both["columns"] == ["c", "a"]
+
+
+def test_a_workbook_is_not_overwritten_with_text():
+    Path("book.xlsx").write_bytes(b"PK")
+    with pytest.raises(KMeansError, match=r"end it in \.csv"):
+        run("fit", "t.csv", "-k", 2, "--output", "book.xlsx")
+    assert Path("book.xlsx").read_bytes() == b"PK"
+
+
+def test_the_suggested_command_quotes_a_name_with_a_space():
+    with pytest.raises(KMeansError, match=r'choose "my file\.csv"'):
+        run("fit", "my file.csv")

@@ -151,3 +151,10 @@ def test_any_damage_gives_labels_or_a_clear_error(key, value):
     Path("r.json").write_text(json.dumps({**json.loads(FORMAT_1.read_text()), key: value}))
     with suppress(KMeansError):
         assert len(predicted("r.json", "t.csv")) == 5
+
+
+def test_the_output_cannot_replace_the_result():
+    Path("model").write_text(kept := run("fit", "t.csv", "-k", 2, "--json")[0])
+    with pytest.raises(KMeansError, match="would overwrite the result"):
+        run("predict", "model", "t.csv", "--output", "./model")
+    assert Path("model").read_text() == kept

@@ -38,6 +38,13 @@ SAME_TABLE = {
     "a line for Excel": "sep=;\n" + GERMAN,
     "a code fence": f"```csv\n{PLAIN}```\n",
     "units": "x,y\n(cm),kg\n" + ROWS,
+    "years under the names": "t,x,y\n,2023,2024\na,1.5,20\nb,3,-4.25\nc,5,6\n",
+    "a ruler": "| t | x | y |\n|---|--:|--:|\n| a | 1.5 | 20 |\n| b | 3 | -4.25 |\n| c | 5 | 6 |\n",
+    "a padded footnote": PLAIN + ",\nSource: made up,\n",
+    "R's unquoted row numbers": "x\ty\n15\t1.5\t20\n7\t3\t-4.25\n31\t5\t6\n",
+    "spaces, text and decimal commas": 't x y\n"A b" 1,5 20\nc 3 -4,25\n"D e" 5 6\n',
+    "dashes for units": "x,y\n-,-\n" + ROWS,
+    "spaces, and commas in text and numbers": 't x y\nA 1,5 20,0\nB 3,0 (4,25)\n"C, d" 5,0 6,0\n',
     "group names": "Values,\n" + PLAIN,
     "a footnote": PLAIN + "\nSource: made up\n",
     "R's short header": '"x" "y"\n"1" 1.5 20\n"7" 3 -4.25\n"3" 5 6\n',
@@ -83,6 +90,13 @@ def test_without_a_header_no_row_is_lost(read, top, rows):
         ("Shop 1,5\nShop 2,6\n", {"decimal": ","}, [(1.5,), (2.6,)]),
         ("1,2,a;3\n4,5,b\n6,7,c\n", {}, [(1, 2), (4, 5), (6, 7)]),
         ("1, 2\n3, 4\n", {}, [(1, 2), (3, 4)]),
+        (
+            't x y\n"A b" 0,5 (0,5)\nc 1,5 2,5\n"D, e" 3,5 4,5\n',
+            {},
+            [(0.5, -0.5), (1.5, 2.5), (3.5, 4.5)],
+        ),
+        ("x\n(20,09)\n(78.518,94)\n", {}, [(-20.09,), (-78518.94,)]),
+        ("x\n(701,62)\n3,50\n", {}, [(-701.62,), (3.5,)]),
         ("7,8\n", {}, [(7, 8)]),
         ("land,2019,2020\nA,1,2\nB,3,4\n", {"header": True}, [(1, 2), (3, 4)]),
         (",2019,2020\nA,1,2\nB,3,4\n", {}, [(1, 2), (3, 4)]),
@@ -122,6 +136,15 @@ def test_narrow_and_unusual_tables_are_read_right(read, text, options, points):
         ('x,t\n1,"a\n2,b\n3,c\n', "line 2 opens a quote"),
         ('x,t\n1,"a\n2,b\n3,"c\n', "line 2 opens a quote"),
         ("x,y\n1,2\n3,4\n\nx,y\n5,6\n", 'line 5, column "x" is "x"'),
+        ("x,y\n<0.1,<0.5\n1,2\n3,4\n", 'line 2, column "x" is "<0.1"'),
+        ("t,x\na,1\nb,2\nAnn Lee,\n", "line 4, .*--drop-missing"),
+        ("store,1,2,3\nA,10,25,30\nB,30,40,22\n", "--header or --no-header"),
+        ("s,400.5,410.5,420.5\na,.1,.5,.3\nb,.4,.2,.3\n", "--header or --no-header"),
+        ("582\n68,29\n7,5\n", "one number or two; pass --decimal"),
+        ("x y t\n 22.5 a\n19.5  b\n", "line 2 .* write NA for a blank"),
+        ("  x    y    z\n1.5         3\n     2.5    4\n", "line 2 .* write NA for a blank"),
+        ('x t y z\n "A b" 905 23,3\n979 c  \n', "write NA for a blank"),
+        ("77,05  70,51  839\n55,83         649\n66,53  42,59  481\n", "line 2 .* write NA"),
         ("", "is empty"),
         ("x,y\n", "no data rows"),
         ("a,b\nc,d\n", "no column to use"),
@@ -140,6 +163,27 @@ def test_every_line_that_is_left_out_is_said(read):
     assert len(notes) == 3
     for note, line in zip(notes, ['1 ("Sales report")', '3 ("cm,kg")', '7 ("Source: made up")']):
         assert f"line {line}" in note
+
+
+@pytest.mark.parametrize("text", ["x,y\n1,2\n,\n3,4\n", "x\n1\n\n3\n"])
+def test_a_row_of_blank_cells_amid_the_data_is_said(read, text):
+    assert read(text).notes == ["left out 1 blank row(s), first on line 3"]
+
+
+@pytest.mark.parametrize(
+    "text", ['x,"unit\r\ncost"\n1,2\n3,4\n', "t  x  unit cost\na  1          2\nb  3          4\n"]
+)
+def test_a_name_of_two_words_stays_one_name(read, text):
+    assert read(text).columns == ["x", "unit cost"]
+
+
+def test_years_are_names_although_one_value_looks_like_a_year(read):
+    rows = "".join(f"r{i},{i},{1999 * i}\n" for i in range(9))
+    assert read(",1951,1956\n" + rows).columns == ["1951", "1956"]
+
+
+def test_a_name_in_another_encoding_points_to_the_option(read):
+    assert "--encoding" in read("Größe;y\n1;2\n".encode("cp1252")).notes[0]
 
 
 def test_line_numbers_count_titles_blanks_and_breaks_inside_cells(read):

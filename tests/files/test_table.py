@@ -231,6 +231,38 @@ def test_a_total_is_refused(read, end):
         read(f"t,x\na,1\nb,2\nc,3\n{end}\n", drop_missing=True)
 
 
+@pytest.mark.parametrize(
+    "end",
+    [
+        "Gesamtergebnis,7,7",
+        "Total général,7,7",
+        "Average,2,5.33",
+        "All,2,5",
+        "c Total,3,7",
+        ",6,16",
+    ],
+)
+def test_a_pivot_tables_last_row_or_an_unlabelled_sum_is_refused(read, end):
+    with pytest.raises(KMeansError, match=r"line 5 .* is a total"):
+        read(f"t,x,All\na,1,4\nb,2,5\nc,3,7\n{end}\n")
+
+
+@pytest.mark.parametrize("end", ["Average,9,1", ",6,1", "All,9,1"])
+def test_a_last_row_that_only_resembles_a_total_is_data(read, end):
+    assert len(read(f"t,x,y\nGood,1,4\nPoor,2,5\nFair,3,7\n{end}\n").points) == 4
+
+
+def test_months_and_numbers_with_units_are_skipped_for_what_they_are(read):
+    month, mass = read("month;mass;x\n09.2024;70 kg;1,5\n10.2024;80 kg;2\n").skipped.values()
+    assert month == "dates"
+    assert '"70 kg"; remove the unit' in mass
+
+
+def test_a_column_that_is_used_and_weighs_is_not_called_skipped(read):
+    table = read("x,w\n1,2\n3,4\n", columns=["x", "w"], weights="w")
+    assert (table.columns, table.weights, table.skipped) == (["x", "w"], [2, 4], {})
+
+
 def test_a_name_with_total_in_it_is_data_unless_it_adds_up(read):
     assert len(read("t,x\na,1\nb,2\nc,3\nTotal Wines,9\n").points) == 4
 
