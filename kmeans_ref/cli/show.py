@@ -26,8 +26,11 @@ if TYPE_CHECKING:
 
 
 def add_plot_option(parser: ArgumentParser, page: bool = True) -> None:
-    explanation = "draw the result" + ", or write a page that steps through the run" * page
-    parser.add_argument("--plot", metavar="X.png|svg" + "|html" * page, help=explanation)
+    if page:
+        explanation = "draw the result, or write a page that steps through the run"
+        parser.add_argument("--plot", metavar="X.png|svg|html", help=explanation)
+    else:
+        parser.add_argument("--plot", metavar="X.png|svg", help="draw the result")
 
 
 def add_explain_option(parser: ArgumentParser) -> None:
@@ -123,9 +126,10 @@ def _explain(args: Namespace, story: Story) -> None:
     from ..plot.explain import explain
 
     taken = args.json or args.output == "-"  # standard output is for a program to read
+    stream = sys.stderr if taken else sys.stdout
     for line in explain(story):
-        print(line, file=sys.stderr if taken else sys.stdout, flush=True)
-    print(file=sys.stderr if taken else sys.stdout)
+        print(line, file=stream, flush=True)
+    print(file=stream)
 
 
 def _is_page(path: str | None) -> bool:

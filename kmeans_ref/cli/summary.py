@@ -39,7 +39,7 @@ def summary(space: Space, result: Clustering, centers: Centers) -> str:
         turned = [["center of", *map(str, range(len(centers)))], *zip(*coordinates)]
         body = f"{aligned(rows)}\n\n{aligned(turned)}"
 
-    passes = f"{result.iterations} iteration{'s' * (result.iterations != 1)}"
+    passes = "1 iteration" if result.iterations == 1 else f"{result.iterations} iterations"
     ending = [f"Inertia {shown(result.inertia)}; {STOPS[result.stop]} after {passes}."]
     if table.weights:
         ending.append("Size counts rows; share, spread and inertia are weighted.")

@@ -40,7 +40,8 @@ def clustering_scene(data: Dataset, result: Clustering, look: Look) -> Scene:
 
     title = look.title or f"{counted(len(centers), 'cluster')} of {counted(len(data), 'point')}"
     facts = [f"inertia {figure(result.inertia) if result.inertia < inf else 'beyond any double'}"]
-    facts += [] if result.converged else [f"stopped early: {result.stop}"]
+    if not result.converged:
+        facts.append(f"stopped early: {result.stop}")
     facts += remarks(data, look)
     marks = _marks(view, data, result.labels, sizes)
     shapes = [
@@ -154,7 +155,7 @@ def choice_scene(choice: Choice, look: Look) -> Scene:
     silhouettes = {row.k: row.silhouette for row in choice.rows if row.silhouette is not None}
     title = look.title or f"Choosing k: the silhouette is highest at k = {choice.k}"
     shapes = [
-        *_heading(title, "on standardized columns" * bool(look.units), 860),
+        *_heading(title, "on standardized columns" if look.units else "", 860),
         *_curve(10, "Elbow: look for the bend", ks, "inertia", inertias, choice.k),
         *_curve(435, "Silhouette: higher is better", ks, "mean silhouette", silhouettes, choice.k),
         *(Text(20, 452 + 18 * i, note) for i, note in enumerate(choice.notes)),

@@ -68,7 +68,7 @@ def _distances(story: Story, before: Frame, frame: Frame) -> Iterator[str]:
             notes.append("no tie: nearer by a hair")
         if before.labels and before.labels[i] != label:
             notes.append(f"was in {story.name(before.labels[i])}")
-        joins = story.name(label) + f"  ({'; '.join(notes)})" * bool(notes)
+        joins = f"{story.name(label)}  ({'; '.join(notes)})" if notes else story.name(label)
         table.append([story.point(point), *texts, joins])
     widths = [max(map(len, column)) for column in zip(*table)]
     for row in table:

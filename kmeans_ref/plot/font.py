@@ -31,7 +31,10 @@ def letters(text: str) -> list[str]:
     """
     found: list[str] = []
     for character in normalize("NFKD", text):
-        found.append(found.pop() + character if found and combining(character) else character)
+        if found and combining(character):
+            found[-1] += character
+        else:
+            found.append(character)
     return found
 
 
@@ -59,12 +62,11 @@ def _moved(strokes: list[list[Spot]], right: float, up: float) -> list[list[Spot
 def _font() -> dict[str, list[list[Spot]]]:
     lines = (get_data(__name__, "font.txt") or b"").decode().splitlines()
     entries = (line.split(" ", 1) for line in lines if not line.startswith("//"))
-    return {
-        name: [
-            [spot for part in stroke.split() for spot in _spots(part)] for stroke in s.split(";")
-        ]
-        for name, s in entries
-    }
+    return {name: list(map(_stroke, strokes.split(";"))) for name, strokes in entries}
+
+
+def _stroke(text: str) -> list[Spot]:
+    return [spot for part in text.split() for spot in _spots(part)]
 
 
 def _spots(part: str) -> list[Spot]:

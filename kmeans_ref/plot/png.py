@@ -134,7 +134,8 @@ def _write(canvas: Canvas, text: Text) -> None:
     advances = [font.glyph(letter).advance * unit for letter in letters]
     start = -sum(advances) * {"start": 0, "middle": 0.5, "end": 1}[text.anchor]
     x, y, pen = text.x * ZOOM, text.y * ZOOM, unit * (1.15 if text.bold else 0.85)
-    for color, radius in [(WHITE, pen + 1.5 * ZOOM)] * text.halo + [(text.color, pen)]:
+    halo, ink = (WHITE, pen + 1.5 * ZOOM), (text.color, pen)
+    for color, radius in [halo, ink] if text.halo else [ink]:
         along = start
         for letter, advance in zip(letters, advances):
             spot = (x, y - along) if text.upward else (x + along, y)

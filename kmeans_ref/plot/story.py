@@ -109,27 +109,29 @@ class Story:
         parts = ["Each point joins its nearest center."]
         if before.labels:
             parts.append(f"{_subject(moved, 'point', 'change')} cluster.")
-        tying = (
-            [i for i in range(len(labels)) if len(self.tied(i, frame)) > 1] if self.small else []
-        )
-        if tying:
-            point, centers = self.data.points[tying[0]], self.tied(tying[0], frame)
-            parts.append(
-                f"The point {self.point(point)} is equally near centers {self.names(centers)}, "
-                f"and a tie goes to the {self.rules.ties}."
-            )
-        if tying[1:]:
-            parts.append(f"{_subject(len(tying) - 1, 'more point', 'tie')} too.")
+        if self.small:
+            parts += self._ties(frame)
         if before.labels:
             parts.append(_change(before.inertia, inertia))
         else:
-            weighted = "weighted " * bool(self.data.weights)
+            weighted = "weighted " if self.data.weights else ""
             parts.append(f"Inertia, the {weighted}sum of squared distances, is {figure(inertia)}.")
         return frame._replace(sentences=parts)
 
+    def _ties(self, frame: Frame) -> Iterator[str]:
+        rows = [i for i in range(len(self.data)) if len(self.tied(i, frame)) > 1]
+        if rows:
+            point, centers = self.data.points[rows[0]], self.tied(rows[0], frame)
+            yield (
+                f"The point {self.point(point)} is equally near centers {self.names(centers)}, "
+                f"and a tie goes to the {self.rules.ties}."
+            )
+        if len(rows) > 1:
+            yield f"{_subject(len(rows) - 1, 'more point', 'tie')} too."
+
     def _update(self, partition: Partition, step: Pass, before: Frame) -> Frame:
         moved, inertia = sum(map(ne, step.means, step.centers)), partition.inertia(step.means)
-        cut = ", cut to a whole number" * isinstance(self.rules.arithmetic, Integers)
+        cut = ", cut to a whole number" if isinstance(self.rules.arithmetic, Integers) else ""
         parts = [
             f"Each center goes to the mean of its points{cut}.",
             f"{_subject(moved, 'center', 'move')}.",
@@ -170,7 +172,8 @@ class Story:
         changes = [f"{self.name(j)} becomes {self.name(new[j])}" for j in range(k) if j != new[j]]
         if changes:
             parts = ["The result numbers its clusters in the order of their centers."]
-            parts += [f"So {', '.join(changes)}."] * (len(changes) <= 6)
+            if len(changes) <= 6:
+                parts.append(f"So {', '.join(changes)}.")
             yield Frame("renumber", before.number, centers, found.labels, inertia, 0, parts)
 
 
@@ -179,9 +182,10 @@ def _gain(lloyds: Fraction, searched: Fraction, moved: int) -> list[str]:
     if searched == lloyds:
         return [opening, f"Refinement gains nothing here: inertia stays at {figure(lloyds)}."]
     parts = [opening, f"{_subject(moved, 'point', 'end')} in another cluster."]
-    gain = f"Refinement gains {figure(100 - 100 * searched / lloyds, 3)}%." if lloyds else ""
-    loss = "The search took shortcuts of its own, and this time plain Lloyd did better."
-    return [*parts, _change(lloyds, searched), gain if searched < lloyds else loss]
+    parts.append(_change(lloyds, searched))
+    if searched < lloyds:
+        return [*parts, f"Refinement gains {figure(100 - 100 * searched / lloyds, 3)}%."]
+    return [*parts, "The search took shortcuts of its own, and this time plain Lloyd did better."]
 
 
 def _why(rules: Rules, last: Pass) -> str:
@@ -208,7 +212,9 @@ def _change(before: Fraction, after: Fraction) -> str:
 
 
 def _subject(count: int, noun: str, verb: str) -> str:
-    return f"{counted(count, noun) if count else f'No {noun}'} {verb}{'s' * (count <= 1)}"
+    if count == 0:
+        return f"No {noun} {verb}s"
+    return f"1 {noun} {verb}s" if count == 1 else f"{counted(count, noun)} {verb}"
 
 
 def _matched(new: Sequence[int], old: Sequence[int], k: int) -> dict[int, int]:

@@ -51,10 +51,13 @@ def _marks(marks: Marks) -> str:
 
 
 def _text(text: Text) -> str:
-    place = f'transform="translate({pairs([(text.x, text.y)])}){" rotate(-90)" * text.upward}"'
+    turn = " rotate(-90)" if text.upward else ""
+    place = f'transform="translate({pairs([(text.x, text.y)])}){turn}"'
     looks = f'font-size="{text.size}" fill="{text.color}" text-anchor="{text.anchor}"'
-    looks += ' font-weight="600"' * text.bold
-    looks += f' stroke="{WHITE}" stroke-width="3" paint-order="stroke"' * text.halo
+    if text.bold:
+        looks += ' font-weight="600"'
+    if text.halo:
+        looks += f' stroke="{WHITE}" stroke-width="3" paint-order="stroke"'
     return f"<text {place} {looks}>{escape(text.text)}</text>"
 
 

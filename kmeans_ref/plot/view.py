@@ -75,7 +75,8 @@ class View:
     def spot(self, center: Row) -> Spot:
         """Where a center lies, which may be far outside the panel."""
         flat = self._flat(center)
-        up = self.y.share(flat[1]) if self.y else 0.13 if self.number_line else 0.5
+        on_strip = 0.13 if self.number_line else 0.5  # under the points, or amid them
+        up = self.y.share(flat[1]) if self.y else on_strip
         return self.panel.spot(self.x.share(flat[0]), up)
 
     def visible(self, sample: int, cell: int) -> list[int]:
