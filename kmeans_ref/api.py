@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Literal
@@ -51,7 +51,7 @@ def kmeans(
     seed, restarts = read_whole(seed, "seed", least=0), read_whole(restarts, "restarts")
     check_helpers(executor, progress)
     for name, flag in {"refine": refine, "accelerate": accelerate}.items():
-        if flag not in (True, False):
+        if not isinstance(flag, Hashable) or flag not in (True, False):
             raise KMeansError(f"{name} is {flag!r}; give True or False")
     data = read_data(points, weights, rules)
 

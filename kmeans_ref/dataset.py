@@ -51,6 +51,7 @@ class Dataset:
     values: list[Number]
     dimensions: int
     weights: list[Number] | None = None
+    names: Sequence[str] = ()  # of the columns, if they came in a frame
 
     @classmethod
     def of(cls, points: Sequence[Row], weights: list[Number] | None = None) -> Dataset:

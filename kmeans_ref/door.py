@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
+
 from .dataset import Dataset, as_rows
-from .inputs import Centers, read_points, read_rows, read_weights
+from .inputs import Centers, KMeansError, read_names, read_points, read_rows, read_weights
 from .rules import Rules
 
 
@@ -11,12 +13,14 @@ def read_data(points: object, weights: object, rules: Rules) -> Dataset:
     """Check points, and weights unless they are None."""
     read = rules.arithmetic.read
     values, d = read_points(points, read)
-    if weights is None:
-        return Dataset(values, d)
-    return Dataset(values, d, read_weights(weights, read, len(values) // d))
+    if weights is not None and isinstance(points, Set):
+        raise KMeansError("points is a set, which has no order to match the weights; give a list")
+    checked = None if weights is None else read_weights(weights, read, len(values) // d)
+    return Dataset(values, d, checked, read_names(points))
 
 
 def read_centers(centers: object, data: Dataset, rules: Rules, name: str = "initial") -> Centers:
     """Check centers for this data."""
+    read_names(centers, data.names, name)
     values = read_rows(centers, rules.arithmetic.read, data.dimensions, name)
     return tuple(as_rows(map(rules.arithmetic.number, values), data.dimensions))

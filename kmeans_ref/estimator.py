@@ -11,7 +11,7 @@ from typing import Literal
 from .api import kmeans
 from .dataset import Dataset
 from .door import read_centers, read_data
-from .inputs import Centers, KMeansError, Points, Weights, read_whole
+from .inputs import Centers, KMeansError, Points, Weights, read_names, read_whole
 from .partition import Partition
 from .rules import Rules
 
@@ -50,7 +50,7 @@ class KMeans:
         self.inertia_ = float(result.inertia)
         self.n_iter_ = result.iterations
         self.n_features_in_ = len(result.centers[0])
-        self._names = _column_names(X)
+        self._names = read_names(X)
         return self
 
     def fit_predict(
@@ -107,8 +107,7 @@ class KMeans:
     def _read(self, X: Points, weights: Weights | None = None) -> tuple[Dataset, Centers]:
         if not hasattr(self, "cluster_centers_"):
             raise KMeansError("this KMeans has no centers yet; call fit first")
-        if self._names and (names := _column_names(X)) and names != self._names:
-            raise KMeansError(f"X has the columns {names}, but fit saw {self._names}; select those")
+        read_names(X, self._names, "X")
         data = read_data(X, weights, Rules())
         if data.dimensions != self.n_features_in_:
             raise KMeansError(
@@ -116,8 +115,3 @@ class KMeans:
                 "give a list of rows with the same columns"
             )
         return data, read_centers(self.cluster_centers_, data, Rules(), "cluster_centers_")
-
-
-def _column_names(X: Points) -> list[str]:
-    """A frame's, or none."""
-    return [name for name in getattr(X, "columns", ()) if isinstance(name, str)]

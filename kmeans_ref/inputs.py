@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -35,7 +35,7 @@ def read_points(points: object, read: Reader, name: str = "points") -> tuple[lis
         return _numbers(rows, read, lambda i: f"row {i + 1} ({name}[{i}])"), 1
 
     if not set(map(type, rows)) <= {tuple, list}:
-        rows = [_as_row(row, f"row {i + 1} ({name}[{i}])") for i, row in enumerate(rows)]
+        rows = [_in_order(row, f"row {i + 1} ({name}[{i}])") for i, row in enumerate(rows)]
     table = cast("list[list[object]]", rows)
     d = len(table[0])
     if d == 0:
@@ -64,9 +64,17 @@ def read_rows(points: object, read: Reader, dimensions: int, name: str) -> list[
     return values
 
 
+def read_names(points: object, known: Sequence[str] = (), name: str = "points") -> list[str]:
+    """A frame's column names. If some are `known`, it must have those, in that order."""
+    names = [column for column in getattr(points, "columns", ()) if isinstance(column, str)]
+    if names and known and names != known:
+        raise KMeansError(f"{name} has the columns {names}, but the data has {known}; select those")
+    return names
+
+
 def read_weights(weights: object, read: Reader, count: int) -> list[Number]:
     """Return one weight for each of `count` points."""
-    items = _as_list(weights, "weights")
+    items = _in_order(weights, "weights")
     if len(items) != count:
         raise KMeansError(f"there are {len(items)} weights for {count} points; give one for each")
     values = _numbers(items, read, lambda i: f"the weight of row {i + 1} (weights[{i}])")
@@ -106,10 +114,10 @@ def _is_time(array: object) -> bool:
     return getattr(getattr(array, "dtype", None), "kind", None) in ("m", "M")
 
 
-def _as_row(row: object, place: str) -> list[object]:
-    if isinstance(row, Set):
+def _in_order(items: object, place: str) -> list[object]:
+    if isinstance(items, Set):
         raise KMeansError(f"{place} is a set, which has no order; give a list or a tuple")
-    return _as_list(row, place)
+    return _as_list(items, place)
 
 
 def _numbers(items: list[object], read: Reader, place: Callable[[int], str]) -> list[Number]:

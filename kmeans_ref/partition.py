@@ -38,8 +38,8 @@ class Partition:
         if None in means and self.rules.empty == "error":
             j = means.index(None)
             raise KMeansError(
-                f"cluster {j + 1} is empty in iteration {iteration}, so it has no mean; "
-                "start from other centers"
+                f"cluster {j + 1} is empty in iteration {iteration}, counting both from 1, "
+                "so it has no mean; start from other centers"
             )
         if None in means and self.rules.empty == "farthest":
             means = relocated_means(self.rules.arithmetic, self.data, self.centers, self.labels())

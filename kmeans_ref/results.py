@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 from .clusters import Cluster, Clustering, Point, Step
 from .dataset import Dataset
-from .inputs import Centers, Number, Points, Row, read_rows
+from .inputs import Centers, Number, Points, Row, read_names, read_rows
 from .lloyd import Pass, lloyd
 from .partition import Partition, group
 from .progress import Listener, Progress
@@ -45,13 +45,16 @@ def finish(partition: Partition, last: Pass) -> Clustering:
         iterations=last.number,
         stop=last.stop or "max-iterations",
         assigned_to=_points(partition.centers),
-        _nearest=partial(predict, rules, centers),
+        _nearest=partial(predict, rules, centers, names=data.names),
         _clusters=partial(_clusters, rules, centers, data, labels),
     )
 
 
-def predict(rules: Rules, centers: Centers, points: Points) -> tuple[int, ...]:
+def predict(
+    rules: Rules, centers: Centers, points: Points, names: Sequence[str] = ()
+) -> tuple[int, ...]:
     """Check new points, and label each with its nearest center."""
+    read_names(points, names)
     d = len(centers[0])
     data = Dataset(read_rows(points, rules.arithmetic.read, d, "points"), d)
     return tuple(rules.nearest(data, centers))

@@ -9,6 +9,8 @@ import pytest
 
 from kmeans_ref import KMeansError, Point, kmeans, steps
 
+from .support import need_module
+
 ROWS = [(0, 0), (1, 0), (8, 8)]
 
 
@@ -53,6 +55,7 @@ def test_bad_points_are_named(points, message, rules):
         ({"weights": [0, 0, 0]}, "all weights are zero"),
         ({"weights": [1, 1, nan]}, "weight of row 3 .* is nan"),
         ({"weights": [1, "1", 1]}, "weight of row 2"),
+        ({"weights": {1, 7, 5}}, "weights is a set"),
         ({"weights": 1}, "weights is 1"),
         ({"initial": []}, "initial has no rows"),
         ({"initial": [0, 8]}, "initial has 1 dimension"),
@@ -71,6 +74,21 @@ def test_bad_points_are_named(points, message, rules):
 def test_bad_options_are_named(options, message):
     with pytest.raises(KMeansError, match=message):
         kmeans(ROWS, **{"initial": [(0, 0), (8, 8)], **options})
+
+
+def test_a_set_of_points_cannot_be_matched_with_weights():
+    with pytest.raises(KMeansError, match="points is a set"):
+        kmeans(set(ROWS), 2, weights=[1, 2, 3])
+
+
+def test_a_frame_with_other_columns_than_the_data_is_refused():
+    frame = need_module("pandas").DataFrame({"a": [0, 0, 9], "b": [9, 9, 0]})
+    result, swapped = kmeans(frame, 2), frame[["b", "a"]]
+    assert result.predict(frame) == result.predict(frame.to_numpy()) == (0, 0, 1)
+    with pytest.raises(KMeansError, match="points has the columns"):
+        result.predict(swapped)
+    with pytest.raises(KMeansError, match="initial has the columns"):
+        kmeans(frame, initial=swapped)
 
 
 def test_steps_checks_its_input_before_the_first_step():

@@ -49,7 +49,8 @@ def run(args: Namespace) -> int:
     show.after_fit(args, space, initial, result)
     stored = _stored(args, table, space, result)
     _note_surprises(stored)
-    report = stored.to_json() if args.json else summary(space, result, stored.centers or ())
+    centers, searched = stored.centers or (), initial is None
+    report = stored.to_json() if args.json else summary(space, result, centers, searched)
     deliver(args, table, result.labels, report)
     return 0
 

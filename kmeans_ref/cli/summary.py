@@ -23,8 +23,8 @@ STOPS = {
 }
 
 
-def summary(space: Space, result: Clustering, centers: Centers) -> str:
-    """`centers` are in the file's units."""
+def summary(space: Space, result: Clustering, centers: Centers, searched: bool) -> str:
+    """`centers` are in the file's units. A search makes many runs, so no one count fits it."""
     table, groups = space.table, group(result.labels, len(centers))
     weights = _relative(table.weights) if table.weights else [1.0] * len(table.points)
     total = sum(weights)
@@ -40,7 +40,8 @@ def summary(space: Space, result: Clustering, centers: Centers) -> str:
         body = f"{aligned(rows)}\n\n{aligned(turned)}"
 
     passes = "1 iteration" if result.iterations == 1 else f"{result.iterations} iterations"
-    ending = [f"Inertia {shown(result.inertia)}; {STOPS[result.stop]} after {passes}."]
+    when = "to a fixed point" if searched and result.converged else f"after {passes}"
+    ending = [f"Inertia {shown(result.inertia)}; {STOPS[result.stop]} {when}."]
     if table.weights:
         ending.append("Size counts rows; share, spread and inertia are weighted.")
     if space.scaling:

@@ -108,5 +108,5 @@ def test_a_frame_with_its_columns_in_another_order_is_refused():
     frame = need_module("pandas").DataFrame({"a": [0, 0, 9], "b": [9, 9, 0]})
     fitted = KMeans(2).fit(frame)
     assert fitted.predict(frame) == fitted.predict(frame.to_numpy()) == [0, 0, 1]
-    with pytest.raises(KMeansError, match=r"columns \['b', 'a'\], but fit saw \['a', 'b'\]"):
+    with pytest.raises(KMeansError, match=r"columns \['b', 'a'\], but the data has \['a', 'b'\]"):
         fitted.predict(frame[["b", "a"]])
