@@ -89,6 +89,8 @@ def _settle_comma_or_one_column(layouts: dict[str, Layout], decimal: str | None)
 
 def _comma_or_spaces(best: Layout, comma: Layout, spaces: Layout, decimal: str | None) -> Layout:
     """A line such as "Shop 1,5" can be cut at either. A header tells which, or else ask."""
+    if _loses_rows(comma, spaces):
+        return spaces
     cells = _unquoted(spaces, spaces.numbers) + _unquoted(spaces, spaces.words)
     cells = [cell for cell in cells if "," in cell]
     all_decimal = cells and all(numeral(cell, ",") for cell in cells)
@@ -104,6 +106,14 @@ def _comma_or_spaces(best: Layout, comma: Layout, spaces: Layout, decimal: str |
     if decimal is None:
         raise _one_or_two(cells[0])
     return spaces if decimal == "," else comma
+
+
+def _loses_rows(comma: Layout, spaces: Layout) -> bool:
+    """Whether commas, by cutting 1,200.50 in two, would take a regular table's top for titles."""
+    top = find_header(spaces)
+    if top is None or "," in spaces.lines[top] or spaces.ragged or spaces.width < 2:
+        return False
+    return len(comma.data) < len(spaces.data) or comma.start > spaces.start
 
 
 def _one_or_two(cell: str) -> KMeansError:

@@ -200,3 +200,24 @@ def test_the_given_encoding_is_used(read, encoding):
 def test_a_currency_sign_in_another_encoding_does_not_hide_its_column(read):
     with pytest.raises(KMeansError, match="--encoding"):
         read("x;y\n1,5 €;2\n3 €;4\n".encode("cp1252"))
+
+
+@pytest.mark.parametrize(
+    "text, points",
+    [
+        (
+            'x y\n(4,004,645.97) "1,999 €"\n2,003.00 "5,195,944 €"\n',
+            [(-4004645.97, 1999), (2003, 5195944)],
+        ),
+        (
+            'x note y\n0.47 a;b (856,116.79)\n1,993.00 "two\nlines" 2,013.00\n',
+            [(0.47, -856116.79), (1993, 2013)],
+        ),
+        (
+            "x y\n$1,961.00 (0.01)\n$1.00 1,946.00\n-$30.16 (1,973.00)\n$1.00 1,946.00\n",
+            [(1961, -0.01), (1, 1946), (-30.16, -1973), (1, 1946)],
+        ),
+    ],
+)
+def test_grouping_commas_between_spaces_cost_no_rows(read, text, points):
+    assert read(text).points == points
