@@ -13,7 +13,7 @@ from ..clusters import Clustering
 from ..dataset import Dataset
 from ..door import read_centers, read_data
 from ..files.replace import check_target
-from ..inputs import Centers, KMeansError, Points
+from ..inputs import KMeansError, Points
 from ..rules import Rules
 from ..search.find import first_start
 from .console import say
@@ -102,16 +102,7 @@ def _story(
     data = read_data(space.points, space.table.weights, rules)
     if initial is not None:
         return Story(data, read_centers(initial, data, rules), rules, _look(space))
-    return Story(data, _seeding(data, args.k, args.seed, rules), rules, _look(space), result)
-
-
-def _seeding(data: Dataset, k: int, seed: int, rules: Rules) -> Centers:
-    """The points from which the first search starts, in the arithmetic of these rules."""
-    start, default = first_start(data, k, seed), Rules().arithmetic
-    if rules.arithmetic == default:
-        return start
-    unrounded = {tuple(map(default.number, point)): point for point in data.points}
-    return read_centers([unrounded[center] for center in start], data, rules)
+    return Story(data, first_start(data, args.k, args.seed, rules), rules, _look(space), result)
 
 
 def _look(space: Space) -> Look:

@@ -36,9 +36,9 @@ def search(
     return refined(pool, found, random, progress) if refine else found
 
 
-def first_start(data: Dataset, k: int, seed: int) -> Centers:
-    """The k-means++ centers from which the first search starts, under the default rules."""
-    pool = Pool(data, Rules())
+def first_start(data: Dataset, k: int, seed: int, rules: Rules) -> Centers:
+    """The k-means++ centers from which the first search starts."""
+    pool = Pool(data, rules)
     pool.require(k)
     return tuple(sorted(pool.rows(plus_plus(pool.sketch, k, _random(seed, 0)))))
 

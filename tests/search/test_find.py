@@ -177,7 +177,7 @@ def test_plus_plus_finds_separate_groups_that_random_starts_miss():
 def test_first_start_is_where_the_first_search_begins():
     points = cloud(100, 2, 9)
     for seed in range(5):
-        start = first_start(Dataset.of(points), 6, seed)
+        start = first_start(Dataset.of(points), 6, seed, Rules())
         assert set(start) <= set(points)
         plain = kmeans(points, initial=start)
         assert tuple(sorted(plain.centers)) == kmeans(points, 6, seed=seed, refine=False).centers
