@@ -113,13 +113,21 @@ def _in_range(value: Number) -> Number:
     return value
 
 
+def labels_of(problem: Problem, answer: Answer) -> Labels:
+    """The answer's labels or, if it has none, those that its centers give."""
+    return answer.labels or problem.nearest(answer.centers).labels
+
+
 def same_groups(a: Labels, b: Labels) -> bool:
     """Whether two labellings differ only in how they number the clusters."""
-    return len(set(a)) == len(set(b)) == len(set(zip(a, b)))
+    return len(set(zip(a, b))) == len(set(a)) == len(set(b))
 
 
 def same_centers(problem: Problem, stated: Centers, state: State) -> bool:
     """Whether the stated centers are the state's, in any order. An empty cluster's may be NaN."""
+    first = next(filter(None, stated), NOWHERE)  # a quick test, which rules out most states
+    if first and not any(problem.is_near(first, c, problem.widest_slack(c)) for c in state.centers):
+        return False
     sides = list(zip(state.centers, problem.slack(state), problem.groups(state.labels)))
     fits = []
     for center in stated:

@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 from .answer import Answer
 from .causes import direct_causes, explaining, gives
-from .mistakes import TOLERANCES, Suspect, computing, stopping
+from .mistakes import TOLERANCES, Suspect, computing, never_moving, stopping
 from .problem import Problem
-from .verdict import Ruling, as_declared
+from .ruling import Ruling
+from .verdict import as_declared
 
 SAMPLE = 24  # failures, from which the causes are drawn
 
@@ -87,7 +88,9 @@ def _ranked(suspects: list[Suspect], sample: Sequence[Judged]) -> list[tuple[Sus
     if best and hits[best] < len(sample) - 2:
         problem = max((judged.problem for judged in sample), key=lambda p: p.data.dimensions)
         pairs = list(computing(best, problem))
-        for pair in [*pairs, *stopping(best, 0, ())] if problem.initial else pairs:
+        if problem.initial:
+            pairs += [never_moving(best), *stopping(best, 0, ())]
+        for pair in pairs:
             if len(set(pair.names)) == 2 and (count := _hits(pair, sample)) > hits[best] + 2:
                 hits[pair] = count
     return sorted(hits.items(), key=lambda item: -item[1])

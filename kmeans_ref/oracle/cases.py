@@ -14,8 +14,9 @@ from ..arithmetic import Integers, Rounded
 from ..inputs import KMeansError, read_whole
 from ..mimic import PlainDoubles
 from ..rules import PRESETS, Rules
-from .branches import Search, allowed_branches
+from .branches import Search
 from .check import pose
+from .choices import allowed_passes
 from .precision import Precision
 from .problem import Problem
 from .recipes import KNOWN, RECIPES, Draw, Input, Recipe, Rows
@@ -167,9 +168,9 @@ class Plan:
 
     def survey(self, case: Case, cancels: bool = False) -> Search:
         """A search of everything that right programs can do from the case's start."""
-        precision = replace(self.precision, cancels=cancels)
-        problem = pose(case.points, initial=case.initial, rules=None, precision=precision)
-        search = Search(problem, budget=min(MAX_BRANCHES, allowed_branches(problem) / 2))
+        problem = pose(case.points, initial=case.initial, rules=None, precision=self.precision)
+        problem = problem.cancelling() if cancels else problem
+        search = Search(problem, budget=min(MAX_BRANCHES, allowed_passes(problem) / 2))
         deque(search, maxlen=0)
         return search
 

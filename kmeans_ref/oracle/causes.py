@@ -10,24 +10,25 @@ from math import dist, inf, isclose, sqrt
 from ..arithmetic import Rounded
 from ..mimic import PlainDoubles
 from ..rules import Rules
-from .answer import Answer, is_state
-from .mistakes import EXPLANATIONS, Suspect, computing, stopping, takes_one_middle
+from .answer import Answer, is_state, labels_of
+from .branches import may_fork
+from .mistakes import EXPLANATIONS, Suspect, computing, never_moving, stopping, takes_one_middle
 from .problem import Problem, State
 from .replay import counts_fit, passes, replay, resumed
-from .verdict import Ruling, as_declared
+from .ruling import Ruling
+from .verdict import as_declared
 
-LARGE = 5000  # distances in a pass, above which whole runs are replayed sparingly
+LARGE = 10_000  # coordinates times k, above which whole runs are replayed sparingly
 
 
 def causes(problem: Problem, answer: Answer, ruling: Ruling) -> tuple[str, ...]:
     """Each known mistake that gives this answer, where the right rules do not."""
     suspects = explaining(problem, answer, ruling)
-    capped = [s.rules for s in suspects if "fixed-iterations" in s.names]
     names = {name for suspect in suspects for name in suspect.names}
-    # Some cap gives any early answer. Beside a better reason, only a round one is worth naming.
-    if capped and len(names) > 1 and ruling.passes % 5:
+    caps = {suspect.rules.returns for suspect in suspects if "fixed-iterations" in suspect.names}
+    if caps and len(names) > 1 and ruling.passes == 1:  # a cap of one pass is the unlikelier reason
         names.remove("fixed-iterations")
-    elif answer.labels and answer.centers and {rules.returns for rules in capped} == {"means"}:
+    elif caps == {"means"} and answer.labels and answer.centers:  # it did not assign once more
         names.add("stale-labels")
     names.update(direct_causes(problem, answer, ruling))
     return tuple(name for name in EXPLANATIONS if name in names)
@@ -52,7 +53,7 @@ def _right_rules(problem: Problem) -> list[Rules]:
 
 
 def _is_large(problem: Problem) -> bool:
-    return len(problem.data) * problem.k > LARGE
+    return len(problem.data.values) * problem.k > LARGE
 
 
 def explaining(problem: Problem, answer: Answer, ruling: Ruling) -> list[Suspect]:
@@ -69,23 +70,30 @@ def explaining(problem: Problem, answer: Answer, ruling: Ruling) -> list[Suspect
 
 
 def _suspects(problem: Problem, answer: Answer, right: Rules, early: int) -> Iterator[Suspect]:
-    clean = Suspect(right, right)
-    sparing = _is_large(problem)
+    """The mistakes that are worth a replay. An early answer stopped after `early` passes."""
+    clean, large = Suspect(right, right), _is_large(problem)
     for suspect in computing(clean, problem):
         if not (answer.centers or problem.initial) and takes_one_middle(suspect):
             continue  # labels alone fit one or the other too easily
-        if not sparing or _rests(problem, answer, suspect):
+        if not large or _rests(problem, answer, suspect):
             yield suspect
-    if problem.initial and (early or not sparing):
-        steps = islice(passes(problem, right, problem.initial), early + 1 if early else 0)
-        shifts = [max(map(dist, step.centers, step.means)) for step, _ in steps][-2:]
-        yield from stopping(clean, early, shifts)
+    if not problem.initial:
+        return
+    yield never_moving(clean)
+    if early:
+        steps = islice(passes(problem, right, problem.initial), early - 1, early + 1)
+        yield from stopping(clean, early, [max(map(dist, s.centers, s.means)) for s, _ in steps])
+    elif not large:
+        yield from stopping(clean, 0, ())
 
 
 def _rests(problem: Problem, answer: Answer, suspect: Suspect) -> bool:
     """Whether the suspect would stay at this answer: a quick test before a whole run."""
-    if not answer.labels and suspect.names != ("manhattan",):
-        answer = answer._replace(labels=problem.nearest(answer.centers).labels)
+    from_start = problem.initial and not problem.rules
+    if suspect.names == ("empty-to-origin",) and from_start and not may_fork(problem):
+        return False  # no cluster is ever empty
+    if suspect.names != ("manhattan",):  # the others assign as we do
+        answer = answer._replace(labels=labels_of(problem, answer))
     return gives(replace(problem, initial=None), answer, suspect.rules)
 
 
@@ -99,19 +107,30 @@ def direct_causes(problem: Problem, answer: Answer, ruling: Ruling) -> Iterator[
         yield "local-optimum"
     if ruling.verdict != "wrong" or not problem.initial:
         return
-    moved = ruling.kinds & ({"mean", "nearest"} if problem.rules else {"start"})
-    if moved and as_declared(replace(problem, initial=None), answer).verdict == "pass":
+    if _is_from_another_start(problem, answer, ruling):
         yield "other-start"
-    if answer.labels and answer.centers and "nearest" in ruling.kinds and not _is_large(problem):
-        bare = answer._replace(inertia=None, iterations=None)
-        of_centers = as_declared(problem, bare._replace(labels=())).verdict
-        if of_centers == "pass" and as_declared(problem, bare._replace(centers=())).passes:
-            yield "stale-labels"  # the centers are the last, and the labels those of an early pass
+    if answer.labels and answer.centers and "nearest" in ruling.kinds and _lags(problem, answer):
+        yield "stale-labels"
+
+
+def _is_from_another_start(problem: Problem, answer: Answer, ruling: Ruling) -> bool:
+    elsewhere = {"mean", "nearest"} if problem.rules else {"start"}
+    if not ruling.kinds & elsewhere:
+        return False
+    return as_declared(replace(problem, initial=None), answer).verdict == "pass"
+
+
+def _lags(problem: Problem, answer: Answer) -> bool:
+    """Whether the centers are the last, and the labels those of an early pass."""
+    bare = answer._replace(inertia=None, iterations=None)
+    if as_declared(problem, bare._replace(labels=())).verdict != "pass":
+        return False
+    return as_declared(problem, bare._replace(centers=())).verdict == "early"
 
 
 def _inertia_causes(problem: Problem, answer: Answer) -> Iterator[str]:
     data, stated = problem.data, answer.inertia or 0
-    labels = answer.labels or problem.nearest(answer.centers).labels
+    labels = labels_of(problem, answer)
     centers = answer.centers or problem.means(labels)
     weights = data.weights or [1] * len(data)
     rows = zip(weights, data.doubles, labels)

@@ -18,7 +18,8 @@ from .precision import Precision
 from .problem import Problem
 from .report import Report
 from .ruler import Ruler
-from .verdict import VERDICTS, Ruling, judge
+from .ruling import Ruling
+from .verdict import VERDICTS, as_declared, judge
 
 
 def check(
@@ -85,7 +86,20 @@ def examine(problem: Problem, stated: Mapping[str, object]) -> tuple[Answer | No
 
 def report(problem: Problem, stated: Mapping[str, object]) -> Report:
     answer, ruling = examine(problem, stated)
-    named: tuple[str, ...] = ()
-    if answer and ruling.verdict != "pass":
-        named = causes(replace(problem, k=len(answer.names)), answer, ruling)
-    return Report(ruling.verdict, named, tuple(finding.text for finding in ruling.findings))
+    findings = tuple(finding.text for finding in ruling.findings)
+    if answer is None or ruling.verdict == "pass":
+        return Report(ruling.verdict, (), findings)
+    problem = replace(problem, k=len(answer.names))
+    named = causes(problem, answer, ruling)
+    if ruling.verdict == "wrong" and not named:
+        findings += _early_and_rounded(problem, answer)
+    return Report(ruling.verdict, named, findings)
+
+
+def _early_and_rounded(problem: Problem, answer: Answer) -> tuple[str, ...]:
+    """Undeclared rounding hides an early stop, and with it the cause."""
+    if problem.initial:
+        for looser in problem.precision.suggested_by(answer.numbers):
+            if passes := as_declared(replace(problem, precision=looser), answer).passes:
+                return (f"with {looser} declared, this is Lloyd's state after pass {passes}",)
+    return ()

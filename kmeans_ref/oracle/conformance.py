@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Callable
 
 from ..api import kmeans
@@ -15,6 +16,7 @@ from ..search.optimum import optimum
 from .answer import FIELDS
 from .blame import Blame, blame
 from .cases import Case, Plan
+from .findings import Finding
 from .outcome import Outcome
 from .precision import Precision
 from .protocol import Reply, encode, excerpt
@@ -24,6 +26,10 @@ from .trial import Subject, Trial, try_case
 
 Function = Callable[[Rows, Rows], Mapping[str, object]]
 EXAMPLES = 3  # failures that are shrunk and shown
+UNSTEADY = (
+    "tried again, alone, this case came out right: "
+    "the program keeps something from one case to the next, or it depends on chance"
+)
 
 
 def conformance(
@@ -118,8 +124,20 @@ def run_plan(plan: Plan, subject: Subject) -> Outcome:
         if any(not trial.ok and trial.verdict != "imprecise" for trial in again):
             plan, telling = lenient, again
     blamed = blame([trial.judged for trial in telling if trial.judged])
-    examples = shrink(plan, subject, _examples(telling, blamed))
+    shrunk = shrink(plan, subject, _examples(telling, blamed))
+    examples = tuple(_tried_alone(plan, subject, trial) for trial in shrunk)
     return Outcome(tuple(trials), blamed.causes, examples, len(cases) - len(trials), needs)
+
+
+def _tried_alone(plan: Plan, subject: Subject, failure: Trial) -> Trial:
+    """The failure, with a warning if running its case again will not show it."""
+    if failure.verdict == "timeout":
+        return failure
+    (reply,) = subject([failure.case])
+    if not try_case(plan, failure.case, reply).ok:
+        return failure
+    findings = [*failure.ruling.findings, Finding("note", UNSTEADY)]
+    return failure._replace(ruling=failure.ruling._replace(findings=findings))
 
 
 def _judged_again(plan: Plan, trials: Sequence[Trial]) -> list[Trial]:
@@ -133,7 +151,8 @@ def _undeclared(plan: Plan, trials: Sequence[Trial]) -> Precision | None:
     if 5 * len(imprecise) <= sum(not trial.ok for trial in trials):
         return None
     numbers = [x for trial in trials if trial.answer for x in trial.answer.numbers]
-    for looser in plan.precision.suggested_by(numbers):
+    fractions = [x for x in numbers if x % 1]  # R rounds to 7 digits, but never left of the point
+    for looser in chain(*map(plan.precision.suggested_by, (numbers, fractions))):
         lenient = replace(plan, precision=looser)
         mended = [trial for trial in imprecise if try_case(lenient, trial.case, trial.reply).ok]
         if 2 * len(mended) > len(imprecise):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import dist
+from math import dist, floor, inf, log10
 from typing import NamedTuple
 
 from ..arithmetic import Rounded
@@ -58,13 +58,26 @@ def misplaced(
         row, pair = problem.data.doubles[i], (answer.labels[i], right[i])
         gaps = [dist(row, centers[j]) if centers[j] else float("nan") for j in pair]
         short = [f"{gap:.6g}" for gap in gaps]
+        shown = {j: _rounded(centers[j], to_show=abs(gaps[0] - gaps[1])) for j in pair}
         own, other = (
-            f"cluster {answer.names[j]}, whose center {point(centers[j])} is {gap} away"
+            f"cluster {answer.names[j]}, whose center {point(shown[j])} is {gap} away"
             for j, gap in zip(pair, short if short[0] != short[1] else map(number, gaps))
         )
         place = problem.row_numbers[i] if problem.row_numbers else i + 1
         texts.append(f"row {place}, the point {point(row)}, is in {own}, but belongs in {other}")
     return few("nearest", texts, len(rows))
+
+
+def _rounded(row: Row, to_show: float) -> Row:
+    """With enough decimal places to show so small a difference clearly.
+
+    >>> _rounded((1 / 3, 1e8 + 0.5), to_show=0.2)
+    (0.3333, 100000000.5)
+    """
+    if not 0 < to_show < inf:
+        return row
+    places = max(3 - floor(log10(to_show)), 2)
+    return tuple(round(float(x), places) for x in row)
 
 
 def off_center(

@@ -25,7 +25,7 @@ EXPLANATIONS = {
     "ties-to-last": "a point midway between two centers joins the last; compare with <, not <=",
     "ties-to-first": "a point midway between two centers joins the first, not the last",
     "empty-to-origin": "an empty cluster's center becomes 0; leave it where it was",
-    "centers-never-move": "the starting centers come back unchanged",
+    "centers-never-move": "the answer is that of the starting centers; no update has reached it",
     "fixed-iterations": "the loop stops after a set number of passes, though centers still move",
     "tolerance": "the loop stops once the centers move little, though they still move",
     "stale-labels": "the labels are from an earlier pass than the centers; assign once more",
@@ -142,10 +142,14 @@ def takes_one_middle(suspect: Suspect) -> bool:
     return isinstance(arithmetic, Medians) and arithmetic.lean in (0, 1)
 
 
+def never_moving(suspect: Suspect) -> Suspect:
+    rules = replace(suspect.rules, max_iterations=1, returns="previous")
+    return suspect.making("centers-never-move", rules)
+
+
 def stopping(suspect: Suspect, passes: int, shifts: Sequence[float]) -> Iterator[Suspect]:
     """The suspect, with each way to end too soon, after this many passes or these last shifts."""
     rules = suspect.rules
-    yield suspect.making("centers-never-move", replace(rules, max_iterations=1, returns="previous"))
     tolerances = {min(t for t in TOLERANCES if t > s) for s in shifts if 0 < s < max(TOLERANCES)}
     endings: tuple[Returns, ...] = get_args(Returns)
     for returns in endings:

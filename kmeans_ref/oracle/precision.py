@@ -57,7 +57,8 @@ class Precision:
                 yield replace(self, digits=digits)
             if digits > 0 and 2 < significant < 6:
                 yield replace(self, significant=significant)
-        if self.name == "float64" and digits > 0 and all(map(_is_float32, values)):
+        telling = digits > 0 and significant >= 7  # any shorter number could be a float32's
+        if self.name == "float64" and telling and all(map(_is_float32, values)):
             yield replace(self, name="float32")
 
     def __str__(self) -> str:

@@ -6,7 +6,7 @@ Every allowance is a worst-case bound, in units u of one rounding. They are all 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import repeat
@@ -31,6 +31,7 @@ class State(NamedTuple):
     labels: Labels
     centers: Centers
     passes: int = 0
+    before: Centers = ()  # the centers that gave these labels, where they are known
 
 
 class Nearest(NamedTuple):
@@ -53,6 +54,7 @@ class Problem:
     rules: Rules | None = None  # None admits every convention
     precision: Precision = field(default_factory=Precision)
     row_numbers: Sequence[int] | None = None  # for messages, where a table's rows were dropped
+    forks: dict[str, bool] = field(default_factory=dict)  # what `may_fork` found, by precision
 
     @property
     def data(self) -> Dataset:
@@ -62,6 +64,10 @@ class Problem:
     def unit(self) -> float:
         whole = self.rules and isinstance(self.rules.arithmetic, Integers)
         return 0.0 if whole else self.precision.unit
+
+    def cancelling(self) -> Problem:
+        """The same, for a program that takes a squared distance as x² - 2·x·c + c²."""
+        return replace(self, precision=replace(self.precision, cancels=True))
 
     def groups(self, labels: Labels) -> list[list[int]]:
         """The rows that weigh on each center. A cluster without any is empty."""
@@ -94,13 +100,19 @@ class Problem:
             slack.append([own * a + 2 * shared * min(half, limit) + TINY for a, half in columns])
         return slack
 
+    def widest_slack(self, center: Row) -> list[float]:
+        """The most that `slack` can give this center, whatever the labels. It is quick to find."""
+        share = (len(self.data) + 4) * 2 * self.precision.unit
+        columns = zip(center, self.ruler.magnitudes, self.ruler.half_ranges)
+        return [share * max(fabs(x), a) + 2 * share * half + TINY for x, a, half in columns]
+
     def printed(self, centers: Centers, slack: Slack) -> Slack:
         """That slack, widened for centers that were read from a printout."""
         printing = self.precision.printing
         return [[s + printing(x) for x, s in zip(*pair)] for pair in zip(centers, slack)]
 
     @cached_property
-    def _cancellation(self) -> float:
+    def cancellation(self) -> float:
         """The root of the error in comparing two values of x² - 2·x·c + c², if that is in use.
 
         No vector is longer than L, also after the mean is subtracted, so the terms of each value
@@ -109,7 +121,7 @@ class Problem:
         if not self.precision.cancels:
             return 0.0
         d = self.data.dimensions
-        half = max(max(map(fabs, self.data.values)) / 2, *self.ruler.half_ranges)
+        half = max(max(self.ruler.magnitudes) / 2, *self.ruler.half_ranges)
         return 4 * sqrt(2 * d * (d + 3) * self.unit) * half
 
     @property
@@ -123,7 +135,7 @@ class Problem:
     def nearest(self, centers: Centers, slack: Slack = ()) -> Nearest:
         """The plain scan, keeping every center that rounding could make the nearest."""
         labels, bests, seconds = self.ruler.scan(centers)
-        stretch, cancellation = self.stretch, self._cancellation
+        stretch, cancellation = self.stretch, self.cancellation
         blur = [hypot(*sides) for sides in slack] or [0.0] * self.k
         margin = 2 * max(blur) + cancellation
         ties = {}
@@ -149,7 +161,7 @@ class Problem:
         weights = [weight for weight, *_ in self.ruler.totals(labels, self.k)]
         squares = (w * Fraction(hypot(*sides)) ** 2 for w, sides in zip(weights, slack))
         moved = Fraction(sum(squares), sums.weight_scale)
-        cancelled = Fraction(self._cancellation) ** 2 * sum(weights) / sums.weight_scale
+        cancelled = Fraction(self.cancellation) ** 2 * sum(weights) / sums.weight_scale
         top, bottom = (inertia * moved).as_integer_ratio()
         root = Fraction(isqrt(top * bottom) + bool(top), bottom)
         return (

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import signal
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from time import monotonic
 
 from .cases import Case
@@ -15,25 +14,30 @@ MAX_REPLY = 8 << 20  # bytes
 PATIENCE = 8  # seconds lost to crashes and hangs, after which the other cases are not run
 
 
-@dataclass(frozen=True)
 class Program:
-    command: Sequence[str]
-    timeout: float  # seconds for each case
+    def __init__(self, command: Sequence[str], timeout: float) -> None:
+        self.command, self.timeout = command, timeout  # seconds for each case
+        self._takes_batches = False  # until one process has answered two cases
 
     def __call__(self, cases: Sequence[Case]) -> Iterator[Reply]:
         """Replies in order. A crash loses buffered replies, so a case is blamed only on its own."""
-        done, size, lost = 0, len(cases), 0.0
+        done, size, lost, singly = 0, len(cases), 0.0, False
         while done < len(cases):
             batch, began = cases[done : done + size], monotonic()
             replies, trouble = self._run(batch)
-            size = 1 if trouble else 2 * len(replies)
             lost += monotonic() - began if trouble else 0
-            if trouble and len(batch) == 1:
-                replies.append(trouble)
+            self._takes_batches |= len(replies) > 1
+            if len(replies) == 1 < len(batch) and not self._takes_batches:
+                singly, size = True, 1  # it takes one case, and may have read the rest as its part
+                continue
             yield from replies
-            if trouble and len(batch) == 1 and lost > PATIENCE:
-                return
             done += len(replies)
+            if trouble and len(batch) == 1:
+                yield trouble
+                done, singly = done + 1, False  # this case may be what ended that batch
+                if lost > PATIENCE:
+                    return
+            size = 1 if trouble or singly else 2 * len(replies)
 
     def _run(self, batch: Sequence[Case]) -> tuple[list[Reply], Reply | None]:
         """The replies of one process, and what went wrong after them, if anything did."""

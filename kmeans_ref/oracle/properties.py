@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import chain, islice
 
 from ..arithmetic import Rounded
 from ..inputs import Centers
 from ..rules import Rules
 from .answer import Answer
-from .branches import allowed_branches, labellings
+from .choices import allowed_passes, labellings
 from .findings import Finding, false_inertia, few, misplaced, off_center
 from .problem import NOWHERE, Nearest, Problem, Slack, State
 from .replay import replay
@@ -64,17 +63,13 @@ def review(problem: Problem, answer: Answer) -> tuple[list[Finding], bool]:
     nearest = problem.nearest(centers, slack)
     if not nearest.ties or _out_of_reach(problem, centers, slack, nearest):
         return found, True
-    guesses = chain(_settled(problem, centers), labellings(problem, nearest))
-    for labels in islice(guesses, allowed_branches(problem)):
+    # Rounded centers blur many labels, but Lloyd usually leads from them to the right ones.
+    settled = replay(problem, Rules(), centers) if all(centers) else None
+    guesses = chain([settled.labels] if settled else [], labellings(problem, nearest))
+    for labels in islice(guesses, allowed_passes(problem)):
         if not faults(problem, answer._replace(labels=labels)):
             return [], True
     return found, next(guesses, None) is None
-
-
-def _settled(problem: Problem, centers: Centers) -> Iterator[Labels]:
-    """Rounded centers blur many labels, but Lloyd usually leads from them to the right ones."""
-    if all(centers):
-        yield from (state.labels for state in filter(None, [replay(problem, Rules(), centers)]))
 
 
 def _out_of_reach(problem: Problem, centers: Centers, slack: Slack, nearest: Nearest) -> bool:

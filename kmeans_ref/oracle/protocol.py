@@ -47,28 +47,35 @@ def decode(text: str, dimensions: int) -> Reply:
     found: dict[str, list[Number]] = {}
     refusal, garbled = None, set()
     for line in filter(KEYWORD.search, text.splitlines()):
-        *before, key, rest = KEYWORD.split(line)
-        if "error" in [*before[1::2], key]:
+        parts = KEYWORD.split(line)  # text, keyword, text, keyword, ..., text
+        if "error" in parts[1::2]:
             prompt, _, reason = line.partition("error")
             if not (prompt.strip() and found):  # "squared error 0.5" after an answer is chatter
                 refusal = reason.strip()
-        elif numbers := _numbers(rest):
-            found[key] = numbers
-            refusal = None if key in ("labels", "centers") else refusal
-        elif re.match(r"\s*[-\d\[(]", rest):
-            garbled.add(key)
+            continue
+        for before, key, after in zip(parts[::2], parts[1::2], parts[2::2]):
+            if numbers := _numbers(after):
+                found[key] = numbers
+                refusal = None if key in ("labels", "centers") else refusal
+            elif _is_garbled(before, after):
+                garbled.add(key)
     if refusal is not None:
         return Reply({}, "refused", f"it refused the case: {excerpt(refusal)}")
     if unread := garbled - found.keys():
         return bad_reply(f"{min(unread)} must be followed by numbers and spaces only", text)
     if not found.keys() & {"labels", "centers"}:
-        return bad_reply("the reply has no labels, centers or error", text)
+        return bad_reply("no line has labels, centers or error, followed by a space", text)
     stated: dict[str, object] = {key: xs[0] if len(xs) == 1 else xs for key, xs in found.items()}
     if "labels" in found:
         stated["labels"] = found["labels"]
     if flat := found.get("centers"):
         stated["centers"] = [flat[i : i + dimensions] for i in range(0, len(flat), dimensions)]
     return Reply(stated)
+
+
+def _is_garbled(before: str, after: str) -> bool:
+    """Whether a keyword has unreadable numbers, as in `labels [0, 1]`, and is not in a sentence."""
+    return bool(re.match(r"\s*[-\d\[(]", after)) and not before.rstrip()[-1:].isalnum()
 
 
 def bad_reply(reason: str, output: str) -> Reply:

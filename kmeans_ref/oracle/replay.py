@@ -40,7 +40,7 @@ def passes(problem: Problem, rules: Rules, start: Centers) -> Iterator[tuple[Pas
     partition = partition_for(problem.data, problem.k, rules)
     try:
         for step in lloyd(partition, start):
-            yield step, State(tuple(partition.labels()), step.means, step.number)
+            yield step, State(tuple(partition.labels()), step.means, step.number, step.centers)
     except ERRORS:
         return
 
@@ -48,6 +48,8 @@ def passes(problem: Problem, rules: Rules, start: Centers) -> Iterator[tuple[Pas
 def resumed(problem: Problem, answer: Answer, rules: Rules) -> State | None:
     """Where one more pass of these rules takes the answer. A finished run stays where it is."""
     start = answer.centers or (NOWHERE,) * problem.k
+    if not answer.centers and not all(problem.groups(answer.labels)):
+        return None  # labels alone do not tell where an empty cluster's center is
     if answer.labels and not (answer.centers and rules.returns == "previous"):
         try:
             means = [rules.arithmetic.mean(problem.data, g) for g in problem.groups(answer.labels)]

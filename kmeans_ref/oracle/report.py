@@ -11,7 +11,7 @@ HEADLINES = {
     "early": "the run stopped before the centers came to rest",
     "imprecise": "the answer holds more rounding than was declared",
     "wrong": "the answer is not right",
-    "undecided": "the answer is neither shown right nor shown wrong",
+    "undecided": "the answer is not shown right, but no verdict is certain",
 }
 
 

@@ -38,6 +38,11 @@ class Ruler:
         """Of each column. A whole range could overflow."""
         return [float(max(xs) / 2 - min(xs) / 2) for xs in zip(*self.data.doubles)]
 
+    @cached_property
+    def magnitudes(self) -> list[float]:
+        """The largest in each column."""
+        return [max(map(fabs, xs)) for xs in zip(*self.data.doubles)]
+
     def _scan(self, centers: Centers) -> Scan:
         points, found = self.data.doubles, []
         columns = [map(dist, points, repeat(c)) if c else repeat(inf) for c in centers]

@@ -7,6 +7,7 @@ from itertools import chain, combinations, islice
 from math import dist
 from random import Random
 from time import monotonic
+from typing import NamedTuple
 
 from .cases import Case, Plan
 from .protocol import Reply, encode
@@ -19,32 +20,51 @@ SECONDS = 12  # for a slow program
 TOO_SLOW = ("timeout", "undecided")  # to be tried hundreds of times
 
 
-def size(case: Case) -> tuple[float, ...]:
-    """Less is plainer: first the shape, then the digits other than outer zeros, then the values."""
+class Size(NamedTuple):
+    """How hard a case is to read. Sizes compare field by field, from the top."""
+
+    dimensions: int
+    has_fractions: bool
+    points: int
+    clusters: int
+    digits: int  # without outer zeros, so that 1000 is as plain as 1
+    characters: int
+    magnitude: float
+    unsorted: bool
+
+
+def size(case: Case) -> Size:
     n, d, k = case.shape
-    fractional = any(x % 1 for x in case.values)
-    digits = sum(len(f"{abs(x):.15e}"[:17].rstrip("0")) for x in case.values)
-    length, total = len(encode(case)), sum(map(abs, case.values))
-    return d, fractional, n, k, digits, length, total, case.points != sorted(case.points)
+    mantissas = (f"{abs(x):.15e}".partition("e")[0] for x in case.values)
+    return Size(
+        dimensions=d,
+        has_fractions=any(x % 1 for x in case.values),
+        points=n,
+        clusters=k,
+        digits=sum(len(mantissa.rstrip("0")) for mantissa in mantissas),
+        characters=len(encode(case)),
+        magnitude=sum(map(abs, case.values)),
+        unsorted=case.points != sorted(case.points),
+    )
 
 
 def shrink(plan: Plan, subject: Subject, failures: Sequence[Trial]) -> tuple[Trial, ...]:
     """The smallest form found for each failure. They share the program's runs, round by round."""
     best = list(failures)
-    queues = [iter(()) if t.verdict in TOO_SLOW else _smaller(plan, t.case) for t in best]
+    queues = {i: _smaller(plan, t.case) for i, t in enumerate(best) if t.verdict not in TOO_SLOW}
     effort, deadline = EFFORT, monotonic() + SECONDS
     while effort > 0 and monotonic() < deadline:
-        batch = [(i, case) for i, queue in enumerate(queues) for case in islice(queue, WIDTH)]
+        batch = [(i, case) for i, queue in queues.items() for case in islice(queue, WIDTH)]
         if not batch:
             break
-        shrunk = set()
+        waiting = {i for i, _ in batch}  # the failures that this round has not yet made smaller
         for (i, case), reply in zip(batch, subject([case for _, case in batch])):
-            if i not in shrunk:
+            if i in waiting:
                 effort -= 1
                 if trial := _fails_alike(plan, case, reply, best[i]):
                     best[i], queues[i] = trial, _smaller(plan, case)
-                    shrunk.add(i)
-            if shrunk >= {i for i, _ in batch} or monotonic() > deadline:
+                    waiting.remove(i)
+            if not waiting or monotonic() > deadline:
                 break
     return tuple(best)
 
@@ -58,35 +78,50 @@ def _fails_alike(plan: Plan, case: Case, reply: Reply, before: Trial) -> Trial |
 
 def _smaller(plan: Plan, case: Case) -> Iterator[Case]:
     """Cases that the program can take, the smallest first."""
-    edits = chain(_fewer(case), _plainer(case), _fresh(plan, case))
-    sized = {}
-    for edit in (Case.of(case.name, *rows) for rows in edits if all(rows)):
-        if plan.fits(edit):
-            sized[size(edit), encode(edit)] = edit
+    edits = chain(_fewer_points(case), _fewer_centers(case), _fewer_axes(case), _plainer(case))
+    cases = {}
+    for points, start in chain(edits, _fresh(plan, case)):
+        edit = Case.of(case.name, points, start)
+        if points and start and plan.fits(edit):
+            cases[size(edit), encode(edit)] = edit
     limit = size(case)
-    return (sized[key] for key in sorted(sized) if key[0] < limit)
+    return (cases[key] for key in sorted(cases) if key[0] < limit)
 
 
 def _without(rows: Rows, gone: Sequence[int]) -> Rows:
     return [row for i, row in enumerate(rows) if i not in gone]
 
 
-def _fewer(case: Case) -> Iterator[Input]:
-    """With fewer points, centers or dimensions."""
-    (n, d, k), points, start = case.shape, case.points, case.initial
-    steps = {n // 2, n // 4, n // 16} - {0}
-    runs = [range(i, i + step) for step in steps for i in range(0, n, step)]
+def _fewer_points(case: Case) -> Iterator[Input]:
+    """Without a run of points, a pair of them, or a single one."""
+    n = len(case.points)
+    lengths = {n // 2, n // 4, n // 16} - {0}
+    runs = [range(i, i + length) for length in lengths for i in range(0, n, length)]
     pairs = combinations(range(n), 2) if n <= 8 else ()
-    for gone in chain(runs, pairs, combinations(range(min(n, 40)), 1)):
-        yield _without(points, gone), start
-    for j in range(k):
-        rest = _without(start, [j])
-        yield points, rest
-        yield [p for p in points if any(dist(p, c) < dist(p, start[j]) for c in rest)], rest
-    for axis in range(d if d > 1 else 0):
-        for keep in ([axis], [i for i in range(d) if i != axis]):
-            a, b = ([tuple(row[i] for i in keep) for row in rows] for rows in (points, start))
-            yield a, b
+    singles = [[i] for i in range(min(n, 40))]
+    for gone in chain(runs, pairs, singles):
+        yield _without(case.points, gone), case.initial
+
+
+def _fewer_centers(case: Case) -> Iterator[Input]:
+    """Without a center, and also without the points that are nearest to it."""
+    for j, gone in enumerate(case.initial):
+        rest = _without(case.initial, [j])
+        yield case.points, rest
+        yield [p for p in case.points if any(dist(p, c) < dist(p, gone) for c in rest)], rest
+
+
+def _fewer_axes(case: Case) -> Iterator[Input]:
+    """With one axis alone, or without it."""
+    _, d, _ = case.shape
+    if d > 1:
+        for axis in range(d):
+            for kept in ([axis], [i for i in range(d) if i != axis]):
+                yield _columns(case.points, kept), _columns(case.initial, kept)
+
+
+def _columns(rows: Rows, kept: list[int]) -> Rows:
+    return [tuple(row[i] for i in kept) for row in rows]
 
 
 def _plainer(case: Case) -> Iterator[Input]:
@@ -102,6 +137,7 @@ def _replaced(rows: Rows, change: dict[float, float]) -> Rows:
 
 
 def _changes(values: list[float]) -> Iterator[dict[float, float]]:
+    """Maps from old values to new: ranks, shifts, other scales, and then one value at a time."""
     yield {x: rank for rank, x in enumerate(values)}
     values = [x for x in values if abs(x) < 1e300]  # the others could overflow
     for origin in values[:2]:
@@ -119,9 +155,11 @@ def _changes(values: list[float]) -> Iterator[dict[float, float]]:
 def _fresh(plan: Plan, case: Case) -> Iterator[Input]:
     """New cases of single digits. Edits alone get stuck, where no one point can go."""
     (n, d, k), random = case.shape, Random(encode(case))
-    for count in [plan.points or min(n - 1, 6)] * 20 + [plan.points or min(n, 6)] * 10:
+    fewer, as_many = plan.points or min(n - 1, 6), plan.points or min(n, 6)
+    for count in [fewer] * 20 + [as_many] * 10:
         if 0 < count <= 12:
-            dimensions = plan.dimensions or min(d, 1 + (random.random() < 0.5))
+            dimensions = plan.dimensions or min(d, 2 if random.random() < 0.5 else 1)
             draw = Draw(random, count, dimensions, plan.clusters or min(k, 3))
             points = sorted(draw.rows(count, 0, 9))
-            yield points, draw.start(points) if draw.whole(0, 1) else draw.rows(draw.k, 0, 9)
+            start = draw.start(points) if draw.whole(0, 1) else draw.rows(draw.k, 0, 9)
+            yield points, start

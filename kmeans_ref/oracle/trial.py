@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from typing import Callable, NamedTuple
 
 from ..search.optimum import optimum
-from .answer import Answer
+from .answer import Answer, labels_of
 from .blame import Judged
 from .cases import Case, Plan
 from .check import examine
 from .findings import Finding, number, points
 from .problem import Problem, State
 from .protocol import Reply
-from .verdict import Ruling
+from .ruling import Ruling
 
 Subject = Callable[[Sequence[Case]], Iterator[Reply]]  # a program or a function under test
 
@@ -67,7 +67,7 @@ def best_state(problem: Problem) -> State:
 
 
 def _against_optimum(problem: Problem, answer: Answer) -> Ruling | None:
-    labels = answer.labels or problem.nearest(answer.centers).labels
+    labels = labels_of(problem, answer)
     own, best = State(labels, problem.means(labels)), best_state(problem)
     inertia, least = problem.inertia(own), problem.inertia(best)
     if inertia <= least + problem.inertia_slack(least, best.labels, problem.slack(best)):

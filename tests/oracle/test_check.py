@@ -5,6 +5,9 @@ from random import Random
 import pytest
 
 from kmeans_ref import KMeansError, Point, check
+from kmeans_ref.oracle.branches import Search, may_fork
+from kmeans_ref.oracle.check import pose
+from kmeans_ref.oracle.precision import Precision
 
 from .. import model
 from ..support import need_module
@@ -132,6 +135,73 @@ def test_a_cap_on_iterations_is_named():
     assert "after pass 10" in str(report)
 
 
+def test_a_cap_is_named_even_if_another_mistake_fits_too():
+    """The center at 0 moves in the first pass and rests in the second, while the others go on."""
+    points, start = [0, *(1000 + x for x in CREEPING)], [1, 999, 1021]
+    step = model.lloyd([(x,) for x in points], [(x,) for x in start])[1]
+    report = check(points, centers=step.means, initial=start)
+    assert report.causes == ("and-instead-of-or", "fixed-iterations")
+
+
+def test_labels_and_inertia_from_an_early_stop_are_early_without_their_centers():
+    """After one pass the centers are 0, 3 and 1000, which give these labels and 1 + 4."""
+    answer = {"labels": [0, 0, 1, 2], "initial": [0, 1, 1000]}
+    assert check([0, 1, 5, 1000], **answer, inertia=5).verdict == "early"
+    assert check([0, 1, 5, 1000], **answer, inertia=6).verdict == "wrong"
+
+
+def test_an_early_stop_is_not_hidden_by_undeclared_rounding():
+    report = check([0, 1, 2, 8], centers=[0, 3.66667], initial=[0, 1])
+    assert "--significant 6 declared, this is Lloyd's state after pass 1" in str(report)
+
+
+def test_labels_alone_do_not_show_where_an_empty_cluster_went():
+    assert outcome([10, 11, 20, 21], labels=[0, 0, 1, 1], k=3) == ("wrong",)
+
+
+def test_centers_that_never_move_are_named_on_a_large_table():
+    assert outcome(range(6000), centers=[1, 7], initial=[1, 7]) == ("wrong", "centers-never-move")
+
+
+@pytest.mark.parametrize(
+    "centers, inertia, verdict",
+    [
+        ([1 / 3, 62 / 3], 1.33, "imprecise"),
+        ([0.33, 20.67], 4 / 3, "imprecise"),
+        ([0.333333, 20.666667], 1.3, "imprecise"),
+        ([0.33, 20.67], 1.3349, "wrong"),
+        ([0.3349, 20.6667], 1.33, "wrong"),
+    ],
+)
+def test_centers_and_inertia_are_each_held_to_their_own_digits(centers, inertia, verdict):
+    assert check(THIRDS, centers=centers, inertia=inertia).verdict == verdict
+
+
+def test_a_finding_shows_centers_to_the_digits_that_matter():
+    report = check([0, 0, 10, 11], labels=[0, 0, 0, 1])
+    assert "whose center 3.333 is 6.66667 away" in report.findings[0]
+
+
+def test_a_wrong_answer_needs_no_search_where_no_run_has_a_choice(monkeypatch):
+    random = Random(0)
+    points = [(random.random(), random.random()) for _ in range(400)]
+    monkeypatch.delattr(Search, "__iter__")
+    assert check(points, labels=[0, 1, 2, 3] * 100, initial=points[:4]).verdict == "wrong"
+
+
+def test_every_tie_and_empty_cluster_counts_as_a_fork():
+    random, seen = Random(0), set()
+    for _ in range(500):
+        points = [random.randrange(30) for _ in range(12)]
+        start = random.sample(range(30), 3)
+        problem = pose(points, initial=start, rules=None, precision=Precision())
+        search = Search(problem)
+        list(search)
+        assert may_fork(problem) == (search.met_tie or search.met_empty)
+        seen.add(may_fork(problem))
+    assert seen == {True, False}
+
+
 def test_a_documented_tolerance_is_early():
     answer = {"labels": [0, 0, 1, 2], "centers": [0, 3, 1000], "initial": [0, 1, 1000]}
     report = check([0, 1, 5, 1000], **answer, inertia=5)
@@ -151,6 +221,11 @@ def test_undeclared_rounding_is_imprecise_and_names_its_option(centers, option, 
     report = check(THIRDS, centers=centers)
     assert report.verdict == "imprecise" and option in str(report)
     assert check(THIRDS, centers=centers, **declared)
+
+
+def test_short_numbers_do_not_point_to_float32():
+    """Among so many points float32 could explain the error, but 1000.1 shows no sign of it."""
+    assert check([999, 1001] * 2000, centers=[1000.1]).verdict == "wrong"
 
 
 def test_declared_digits_excuse_half_a_place_and_no_wrong_label():
@@ -197,10 +272,27 @@ def test_too_many_ties_give_undecided_and_never_a_pass():
     assert report.verdict == "undecided" and not report.ok
 
 
+def test_an_undecided_answer_that_is_no_fixed_point_is_said_to_be_none():
+    points, start = [(0, y) for y in range(40)], [(-1, 0), (1, 0)]
+    report = check(points, centers=[(0, 9), (0, 31.01)], initial=start)
+    assert report.verdict == "undecided" and "cannot pass" in str(report)
+
+
 def test_rules_that_stop_early_cannot_be_judged_without_a_start():
     answer = {"labels": [0, 0, 1, 2], "centers": [0, 3, 1000], "rules": "sklearn"}
     assert check([0, 1, 5, 1000], **answer).verdict == "undecided"
     assert check([0, 1, 5, 1000], **{**answer, "labels": [1, 0, 1, 2]}).verdict == "wrong"
+
+
+def test_the_inertia_of_a_capped_run_is_not_called_wrong_for_want_of_its_other_half():
+    rows = [(x,) for x in CREEPING]
+    step = model.lloyd(rows, rows[:5])[9]
+    inertia = sum((x - step.means[j][0]) ** 2 for x, j in zip(CREEPING, step.labels))
+    assert check(CREEPING, centers=step.means, inertia=inertia, rules="r").verdict == "undecided"
+    assert check(CREEPING, centers=step.means, inertia=1, rules="r").verdict == "wrong"
+    answer = {"labels": [0, 0, 1, 2], "rules": "sklearn"}
+    assert check([0, 1, 5, 1000], **answer, inertia=5).verdict == "undecided"
+    assert check([0, 1, 5, 1000], **answer, inertia=0.25).verdict == "wrong"
 
 
 def test_exact_and_integer_rules_keep_their_numbers():

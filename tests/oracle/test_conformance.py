@@ -146,3 +146,23 @@ def test_each_adapter_passes(name, tmp_path):
         command = [need_program(runner), source]
     done = cli("test", "--", *command)
     assert done.returncode == 0, done.stdout
+
+
+def test_a_failure_that_does_not_recur_is_said_not_to():
+    calls = []
+
+    def wrong_once(points, initial):
+        calls.append(points)
+        return {"centers": initial} if len(calls) == 1 else plain(points, initial)
+
+    assert "came out right" in str(conformance(wrong_once, only="basic/two-points"))
+    always = conformance(lambda points, initial: {"centers": initial}, only="basic/two-points")
+    assert not always.ok and "came out right" not in str(always)
+
+
+def test_digits_are_suggested_for_a_program_that_prints_large_numbers_in_full_as_r_does():
+    def as_r(points, initial):
+        rows = plain(points, initial)["centers"]
+        return {"centers": [[round(x) if x > 1e7 else float(f"{x:.7g}") for x in r] for r in rows]}
+
+    assert "if they are meant to be, declare --significant 7." in str(conformance(as_r))

@@ -136,3 +136,9 @@ def test_the_printed_command_replays_the_smallest_failure(tmp_path):
     again = next(line for line in lines if "again:" in line).partition(":")[2]
     replayed = subprocess.run(again, shell=True, capture_output=True, text=True, check=True)
     assert replayed.stdout.splitlines()[:2] == ["labels 0 0", "centers 0.0"]
+
+
+def test_a_program_for_one_case_may_read_its_input_to_the_end(tmp_path):
+    rest = "[list(map(float, row)) for row in zip(*[words] * d)]"
+    one = python({"[[float(next(words)) for _ in range(d)] for _ in range(n + k)]": rest})
+    assert verdicts("--only", "ties/grid*", "--", *one.build(tmp_path)) == (True, {"pass"})

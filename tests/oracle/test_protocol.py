@@ -15,10 +15,15 @@ from kmeans_ref.oracle.protocol import decode
         "labels 1 1\nlabels 0 1\n",
         "labels 0 1\nall labels are set after 3 iterations\nsublabels 5\n",
         "error 0.25\nlabels 0 1\nsquared error 0.5\n",
+        "labels 0 1\nDone after 3 iterations (no change)\nFinal centers (1, 2) (3, 4)\n",
     ],
 )
 def test_prompts_and_chatter_are_ignored_and_the_last_line_wins(text):
     assert decode(text, 1) == ({"labels": [0, 1]}, "", "")
+
+
+def test_two_keywords_may_share_a_line():
+    assert decode("labels 0 1 centers 2 3", 1).stated == {"labels": [0, 1], "centers": [[2], [3]]}
 
 
 def test_every_spelling_of_a_number_parses():
