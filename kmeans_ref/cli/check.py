@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 
 from ..files.scaling import Scaling
-from ..files.stored import Label, Stored, as_json, read_stored
+from ..files.stored import Label, Stored, as_json
 from ..files.table import Table
 from ..files.text import quoted
 from ..inputs import Centers, KMeansError
@@ -20,7 +20,7 @@ from ..oracle.problem import State
 from ..oracle.report import Report
 from .console import note
 from .judging import add_judging_options, declared_precision
-from .reading import add_table_options, load_table, parse_initial
+from .reading import add_table_options, load_stored, load_table, parse_initial, require_same_columns
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -37,9 +37,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if (args.result is None) == (args.labels is None):
         raise KMeansError("give the answer to check: either RESULT.json or --labels COLUMN")
-    if args.result == args.file == "-":
-        raise KMeansError("only one of RESULT.json and FILE can be standard input")
-    stored = Stored() if args.result is None else read_stored(args.result)
+    stored = Stored() if args.result is None else load_stored(args)
     rules = args.rules or (None if stored.rules == "default" else stored.rules)
     args.drop_missing |= None in (stored.labels or ())
     table = load_table(
@@ -57,7 +55,7 @@ def run(args: Namespace) -> int:
     problem = replace(problem, row_numbers=[i + 1 for i in table.kept])
     labels = _numbered(table.labels or _of_kept_rows(stored.labels, table), bool(stored.centers))
     centers = stored.scaled_centers or stored.centers
-    _require_same_columns(centers or (), table)
+    require_same_columns(centers or (), table)
     stated = {"inertia": stored.inertia, "iterations": stored.iterations}
     verdict = report(problem, {"labels": labels, "centers": centers, **stated})
     if verdict.ok and (slips := tuple(_slips(stored, table, labels or ()))):
@@ -84,16 +82,6 @@ def _numbered(labels: Sequence[Label] | None, has_centers: bool) -> Sequence[Lab
         numbers.update((word, j) for j, word in enumerate(words))
         note(", ".join(f"cluster {j} is {quoted(word)}" for j, word in enumerate(words[:20])))
     return [numbers.get(label, label) for label in labels]
-
-
-def _require_same_columns(centers: Centers, table: Table) -> None:
-    """A mismatch here is more likely the wrong choice of columns than the program's fault."""
-    widths = set(map(len, centers))
-    if len(widths) == 1 and widths != {len(table.columns)}:
-        raise KMeansError(
-            f"the centers have {min(widths)} column(s), but {len(table.columns)} are used; "
-            "name the right ones, in order, with --columns"
-        )
 
 
 def _slips(stored: Stored, table: Table, labels: Sequence[Label]) -> Iterator[str]:

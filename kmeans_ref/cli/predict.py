@@ -7,12 +7,12 @@ from os.path import realpath
 
 from ..dataset import Dataset
 from ..door import read_centers
-from ..files.stored import as_json, read_stored
+from ..files.stored import as_json
 from ..files.text import source_name
 from ..inputs import KMeansError
 from ..results import predict
 from ..rules import Rules
-from .reading import add_table_options, load_table
+from .reading import add_table_options, load_stored, load_table, require_same_columns
 from .writing import add_output_options, check_output, deliver
 
 
@@ -23,22 +23,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    if args.result == args.file == "-":
-        raise KMeansError("only one of RESULT.json and FILE can be standard input")
     if args.output not in (None, "-") and realpath(args.output) == realpath(args.result):
         raise KMeansError(f"--output would overwrite the result {args.result}; give another name")
     check_output(args)
-    stored = read_stored(args.result)
+    stored = load_stored(args)
     centers = stored.assigned_to or stored.scaled_centers or stored.centers
     if not centers:
         raise KMeansError(f'{source_name(args.result)} has no "centers"; make it with fit --json')
     rules = Rules.named(stored.rules or "default")
     table = load_table(args, rules, stored=stored)
-    if len(table.columns) != len(centers[0]):
-        raise KMeansError(
-            f"the centers have {len(centers[0])} column(s), but {len(table.columns)} are used; "
-            "name the right ones, in order, with --columns"
-        )
+    require_same_columns(centers, table)
     points = stored.scaling.apply(table.points) if stored.scaling else table.points
     labels = predict(rules, read_centers(centers, Dataset.of(points[:1]), rules, "centers"), points)
 

@@ -6,17 +6,15 @@ import csv
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
-from typing import TYPE_CHECKING, Callable
+from typing import Callable
 
 from ..files.numerals import numeral, value_of
+from ..files.stored import Stored, read_stored
 from ..files.table import Options, Table, read_table
 from ..files.text import printable, quoted
-from ..inputs import KMeansError, Row
+from ..inputs import Centers, KMeansError, Row
 from ..rules import Rules
 from .console import note, say
-
-if TYPE_CHECKING:
-    from ..files.stored import Stored
 
 MAX_K = 10_000
 
@@ -70,6 +68,23 @@ def load_table(
     for text in table.notes:
         note(text)
     return table
+
+
+def load_stored(args: Namespace) -> Stored:
+    """Read RESULT.json."""
+    if args.result == args.file == "-":
+        raise KMeansError("only one of RESULT.json and FILE can be standard input")
+    return read_stored(args.result)
+
+
+def require_same_columns(centers: Centers, table: Table) -> None:
+    """A mismatch here is more likely a wrong choice of columns than a fault in the result."""
+    widths = set(map(len, centers))
+    if len(widths) == 1 and widths != {len(table.columns)}:
+        raise KMeansError(
+            f"the centers have {min(widths)} column(s), but {len(table.columns)} are used; "
+            "name the right ones, in order, with --columns"
+        )
 
 
 def column_lines(table: Table) -> list[str]:
