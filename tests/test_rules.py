@@ -1,4 +1,5 @@
 from dataclasses import replace
+from fractions import Fraction
 from math import nan
 
 import pytest
@@ -62,3 +63,10 @@ def test_stale_labels_come_with_the_centers_that_gave_them():
     result = kmeans([0, 2, 3, 9], initial=[0, 2], rules="r", max_iterations=1)
     assert (result.labels, result.assigned_to) == ((0, 1, 1, 1), ((0,), (2,)))
     assert result.centers == ((0,), (14 / 3,))
+
+
+def test_exact_is_not_misled_by_the_nearest_doubles():
+    """As doubles, the point lies on the first center. In truth it is next to the second."""
+    first, point, second = (10**15 + Fraction(n, 100) for n in (-6, 6, 7))
+    assert float(first) == float(point) != float(second)
+    assert kmeans([point], initial=[first, second], rules="exact").labels == (1,)
