@@ -30,12 +30,18 @@ def run(partition: Partition, centers: Centers, progress: Listener | None = None
     return last
 
 
-def finish(partition: Partition, last: Pass) -> Clustering:
-    """The result that the rules return after this last pass."""
-    rules = partition.rules
-    centers = last.centers if rules.returns == "previous" else last.means
-    if rules.returns == "relabelled" and last.stop != "converged":
+def conclude(partition: Partition, last: Pass) -> Centers:
+    """The centers that the rules return. The partition is left with the labels that they return."""
+    returns = partition.rules.returns
+    centers = last.centers if returns == "previous" else last.means
+    if returns == "relabelled" and last.stop != "converged" and centers != last.centers:
         partition.assign(centers)
+    return centers
+
+
+def finish(partition: Partition, last: Pass) -> Clustering:
+    """The result after this last pass."""
+    rules, centers = partition.rules, conclude(partition, last)
     labels = tuple(partition.labels())
     data = replace(partition.data)  # without the views that the run built
     return Clustering(

@@ -9,7 +9,7 @@ from ..fast import partition_for
 from ..inputs import Centers, KMeansError
 from ..lloyd import Pass, lloyd
 from ..partition import Partition
-from ..results import run
+from ..results import conclude, run
 from ..rules import PRESETS, Rules
 from .answer import Answer, is_state
 from .findings import Finding, false_inertia, misplaced, off_center
@@ -27,9 +27,7 @@ def replay(problem: Problem, rules: Rules, start: Centers) -> State | None:
         if type(partition) is not Partition:  # no verdict rests on an accelerator alone
             partition = Partition(problem.data, rules)
             last = last._replace(means=next(lloyd(partition, last.centers)).means)
-        centers = last.centers if rules.returns == "previous" else last.means
-        if rules.returns == "relabelled" and centers != last.centers and last.stop != "converged":
-            partition.assign(centers)
+        centers = conclude(partition, last)
     except ERRORS:
         return None
     return State(tuple(partition.labels()), centers, last.number)
