@@ -61,6 +61,9 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.values) // self.dimensions
 
+    def columns(self) -> list[list[Number]]:
+        return [self.values[i :: self.dimensions] for i in range(self.dimensions)]
+
     @cached_property
     def points(self) -> list[Row]:
         return as_rows(self.values, self.dimensions)

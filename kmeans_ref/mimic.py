@@ -23,8 +23,7 @@ class PlainDoubles(Rounded):
     root: bool = False  # compare sqrt(dx*dx + dy*dy), which can tie where the squares do not
 
     def nearest(self, data: Dataset, centers: Sequence[Row]) -> list[int]:
-        d = data.dimensions
-        columns = [data.values[i::d] for i in range(d)]
+        columns = data.columns()
         labels = []
         for gaps in zip(*[self._distances(columns, center) for center in centers]):
             best = min(gaps)
@@ -101,5 +100,4 @@ def relocated_means(
 
 
 def _middle(data: Dataset) -> Row:
-    d = data.dimensions
-    return tuple(total(data.values[i::d]) / len(data) for i in range(d))
+    return tuple(total(column) / len(data) for column in data.columns())

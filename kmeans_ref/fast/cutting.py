@@ -14,7 +14,7 @@ SAMPLE = 32  # points enough to see a block's shape
 
 def cut(data: Dataset, size: int) -> Iterator[list[int]]:
     """Groups of at most `size` row numbers, each of points that lie close together."""
-    columns = [data.values[i :: data.dimensions] for i in range(data.dimensions)]
+    columns = data.columns()
     pending = [list(range(len(data)))]
     while pending:
         rows = pending.pop()

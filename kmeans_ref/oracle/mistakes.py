@@ -93,8 +93,7 @@ class EmptyToOrigin(Variation):
 
 class Manhattan(Variation):
     def nearest(self, data: Dataset, centers: Sequence[Row]) -> list[int]:
-        d = data.dimensions
-        columns = [data.values[i::d] for i in range(d)]
+        columns = data.columns()
         rows = zip(*[self._distances(columns, center) for center in centers])
         return [gaps.index(min(gaps)) for gaps in rows]
 

@@ -35,7 +35,7 @@ class View:
         size: int = 12,
     ) -> None:
         d = data.dimensions
-        columns: Sequence[Sequence[Number]] = [data.values[i::d] for i in range(d)]
+        columns: Sequence[Sequence[Number]] = data.columns()
         names = look.columns or ["x", "y"]
         units = look.units or [Units(), Units()]
         self.components = Components(columns) if d > 2 else None
