@@ -56,9 +56,7 @@ def kmeans(
     data = read_data(points, weights, rules)
 
     if initial is not None and not isinstance(initial, str):
-        centers = read_centers(initial, data, rules)
-        if k not in (None, len(centers)):
-            raise KMeansError(f"k is {k}, but initial has {len(centers)} centers; leave k out")
+        centers = read_centers(initial, data, rules, k=k)
         partition = partition_for(data, len(centers), rules, accelerate)
         return finish(partition, run(partition, centers, progress))
 

@@ -19,8 +19,13 @@ def read_data(points: object, weights: object, rules: Rules) -> Dataset:
     return Dataset(values, d, checked, read_names(points))
 
 
-def read_centers(centers: object, data: Dataset, rules: Rules, name: str = "initial") -> Centers:
-    """Check centers for this data."""
+def read_centers(
+    centers: object, data: Dataset, rules: Rules, name: str = "initial", k: int | None = None
+) -> Centers:
+    """Check centers for this data, and that there are k of them if k is given."""
     read_names(centers, data.names, name)
     values = read_rows(centers, rules.arithmetic.read, data.dimensions, name)
-    return tuple(as_rows(map(rules.arithmetic.number, values), data.dimensions))
+    rows = tuple(as_rows(map(rules.arithmetic.number, values), data.dimensions))
+    if k not in (None, len(rows)):
+        raise KMeansError(f"k is {k}, but {name} has {len(rows)} centers; leave k out")
+    return rows

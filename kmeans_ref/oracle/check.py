@@ -61,14 +61,12 @@ def pose(
     """Check the question. Its k is 0 if only the answer can tell."""
     given = None if rules is None else Rules.named(rules)
     data = read_data(points, weights, given or Rules())
-    start = None if initial is None else read_centers(initial, data, given or Rules())
+    k = None if k is None else read_whole(k, "k")
+    start = None if initial is None else read_centers(initial, data, given or Rules(), k=k)
     numbers = [*data.values, *(data.weights or ()), *chain(*start or ())]
     if max(max(numbers), -min(numbers)) > float_info.max:
         raise KMeansError("some number is too large for a double; scale the data down to check it")
-    k = len(start or ()) if k is None else read_whole(k, "k")
-    if start and k != len(start):
-        raise KMeansError(f"k is {k}, but initial has {len(start)} centers; leave k out")
-    return Problem(Ruler(data), k, start, given, precision)
+    return Problem(Ruler(data), k or len(start or ()), start, given, precision)
 
 
 def examine(problem: Problem, stated: Mapping[str, object]) -> tuple[Answer | None, Ruling]:
