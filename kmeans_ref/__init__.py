@@ -6,12 +6,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .api import kmeans, steps
-from .clusters import Cluster, Clustering, Point, Step
-from .inputs import KMeansError
-from .progress import Progress
+from .clustering import Clustering, Step, load
+from .inputs import Progress
+from .lloyd import Cluster, KMeansError, Point
 from .rules import Rules
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Choice",
@@ -28,6 +28,7 @@ __all__ = [
     "choose",
     "conformance",
     "kmeans",
+    "load",
     "optimum",
     "save_page",
     "save_plot",
@@ -35,7 +36,7 @@ __all__ = [
 ]
 
 # These load on first use, so that importing the package costs little more than its core.
-_WINGS = {
+_LAZY = {
     "Choice": "search.choose",
     "choose": "search.choose",
     "optimum": "search.optimum",
@@ -58,6 +59,6 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        if name not in _WINGS:
+        if name not in _LAZY:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f".{_WINGS[name]}", __name__), name)
+        return getattr(import_module(f".{_LAZY[name]}", __name__), name)

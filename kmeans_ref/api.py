@@ -1,34 +1,48 @@
-"""The front door: kmeans() and steps()."""
+"""kmeans() and steps(): check the arguments, and hand them to the loop or the search."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, overload
 
-from .clusters import Clustering, Step
-from .door import read_centers, read_data
-from .fast import partition_for
-from .inputs import KMeansError, Points, Weights, read_whole
-from .progress import Listener
-from .results import finish, run, trace
-from .rules import Rules
-from .search.find import check_helpers, run_all, search
+from .clustering import Clustering, Step, run, trace
+from .clustering.result import unscaled
+from .clustering.scaling import Scaling
+from .dataset import Dataset
+from .inputs import (
+    Listener,
+    Points,
+    Weights,
+    check_helpers,
+    read_centers,
+    read_data,
+    read_flag,
+    read_whole,
+)
+from .lloyd import KMeansError, Number
+from .rules import Rules, scan_for
+from .search.find import run_all, search
 from .search.pool import Pool
 from .search.seeding import STARTS
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+Start = Literal["k-means++", "random"]
+InDoubles = Literal["default", "plane-tutorial", "r", "scipy", "sklearn"]
 
+
+@overload
 def kmeans(
     points: Points,
     k: int | None = None,
     *,
-    initial: Points | Literal["k-means++", "random"] | None = None,
-    rules: str | Rules = "default",
+    initial: Points | Start | None = None,
+    rules: InDoubles = "default",
     weights: Weights | None = None,
+    standardize: bool = False,
     seed: int = 0,
     restarts: int = 1,
     refine: bool = True,
@@ -36,7 +50,40 @@ def kmeans(
     accelerate: bool = True,
     executor: Executor | None = None,
     progress: Listener | None = None,
-) -> Clustering:
+) -> Clustering[float]: ...
+@overload
+def kmeans(
+    points: Points,
+    k: int | None = None,
+    *,
+    initial: Points | Start | None = None,
+    rules: str | Rules,
+    weights: Weights | None = None,
+    standardize: bool = False,
+    seed: int = 0,
+    restarts: int = 1,
+    refine: bool = True,
+    max_iterations: int | None = None,
+    accelerate: bool = True,
+    executor: Executor | None = None,
+    progress: Listener | None = None,
+) -> Clustering[Number]: ...
+def kmeans(
+    points: Points,
+    k: int | None = None,
+    *,
+    initial: Points | Start | None = None,
+    rules: str | Rules = "default",
+    weights: Weights | None = None,
+    standardize: bool = False,
+    seed: int = 0,
+    restarts: int = 1,
+    refine: bool = True,
+    max_iterations: int | None = None,
+    accelerate: bool = True,
+    executor: Executor | None = None,
+    progress: Listener | None = None,
+) -> Clustering[Number]:
     """Find k good clusters or, given `initial` centers, run plain Lloyd from exactly there.
 
     >>> kmeans([(0, 0), (0, 1), (9, 9), (9, 8)], k=2).centers
@@ -49,46 +96,59 @@ def kmeans(
         rules = replace(rules, max_iterations=max_iterations)
     k = None if k is None else read_whole(k, "k")
     seed, restarts = read_whole(seed, "seed", least=0), read_whole(restarts, "restarts")
+    refine, accelerate = read_flag(refine, "refine"), read_flag(accelerate, "accelerate")
+    if read_flag(standardize, "standardize") and rules.name != "default":
+        raise KMeansError('standardize rounds, so it works under rules="default" only')
     check_helpers(executor, progress)
-    for name, flag in {"refine": refine, "accelerate": accelerate}.items():
-        if not isinstance(flag, Hashable) or flag not in (True, False):
-            raise KMeansError(f"{name} is {flag!r}; give True or False")
-    data = read_data(points, weights, rules)
+    given = read_data(points, weights, rules.arithmetic.read)
+    scaling = Scaling.of(given) if standardize else None
+    data = scaling.apply(given) if scaling else given
 
-    if initial is not None and not isinstance(initial, str):
-        centers = read_centers(initial, data, rules, k=k)
-        partition = partition_for(data, len(centers), rules, accelerate)
-        return finish(partition, run(partition, centers, progress))
+    if initial is None or isinstance(initial, str):
+        start = "k-means++" if initial is None else initial
+        if start not in STARTS:
+            raise KMeansError(f'initial is {start!r}; give centers, "k-means++" or "random"')
+        if k is None:
+            raise KMeansError("give k, the number of clusters, or initial, the starting centers")
+        if rules.name not in ("default", "exact"):
+            raise KMeansError(
+                'only the rules "default" and "exact" find their own start; '
+                "give initial, the starting centers"
+            )
+        pool = Pool(data, rules, accelerate)
+        pool.require(k)
+        job = partial(search, pool, k, seed, start=start, refine=refine)
+        best = min(run_all(job, range(restarts), "restarts", executor, progress))
+        result = pool.clustering(data, best)
+    else:
+        centers = read_centers(initial, given, rules.arithmetic.read, k=k)
+        if scaling:
+            centers = tuple(scaling.apply(Dataset.of(centers)).points)
+        result = run(scan_for(data, len(centers), rules, accelerate), centers, rules, progress)
+    return unscaled(result, given, scaling) if scaling else result
 
-    start = "k-means++" if initial is None else initial
-    if start not in STARTS:
-        raise KMeansError(f'initial is {start!r}; give centers, "k-means++" or "random"')
-    if k is None:
-        raise KMeansError("give k, the number of clusters, or initial, the starting centers")
-    if replace(rules, max_iterations=None) not in map(Rules.named, ("default", "exact")):
-        raise KMeansError(
-            'only the rules "default" and "exact" find their own start; '
-            "give initial, the starting centers"
-        )
-    pool = Pool(data, rules, accelerate)
-    pool.require(k)
-    job = partial(search, pool, k, seed, start=start, refine=refine)
-    return pool.clustering(data, min(run_all(job, range(restarts), "restarts", executor, progress)))
 
-
+@overload
+def steps(
+    points: Points, initial: Points, *, rules: InDoubles = "default", weights: Weights | None = None
+) -> Iterator[Step[float]]: ...
+@overload
+def steps(
+    points: Points, initial: Points, *, rules: str | Rules, weights: Weights | None = None
+) -> Iterator[Step[Number]]: ...
 def steps(
     points: Points,
     initial: Points,
     *,
     rules: str | Rules = "default",
     weights: Weights | None = None,
-) -> Iterator[Step]:
+) -> Iterator[Step[Number]]:
     """Run plain Lloyd from `initial`, one Step for each pass, the confirming one included.
 
     >>> [step.inertia for step in steps([0, 2, 3, 9], initial=[0, 2])]
     [28.666666666666668, 20.0, 4.666666666666667, 4.666666666666667]
     """
     rules = Rules.named(rules)
-    data = read_data(points, weights, rules)
-    centers = read_centers(initial, data, rules)
-    return trace(partition_for(data, len(centers), rules), centers)
+    data = read_data(points, weights, rules.arithmetic.read)
+    centers = read_centers(initial, data, rules.arithmetic.read)
+    return trace(scan_for(data, len(centers), rules), centers, rules)

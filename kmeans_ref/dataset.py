@@ -6,17 +6,17 @@ table of integers, and Python adds integers exactly, in any order.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, repeat
 from math import floor, frexp, lcm
-from operator import mul
+from operator import mul, truediv
 from typing import cast
 
-from .inputs import Number, Row
+from .lloyd import Number, Row
 
 Totals = tuple[int, ...]  # of a cluster: its weight, then its weighted sum in each dimension
 
@@ -44,6 +44,18 @@ def as_rows(values: Iterable[Number], dimensions: int) -> list[Row]:
     return list(zip(*[iter(values)] * dimensions))
 
 
+def group(labels: Iterable[int], k: int) -> list[list[int]]:
+    """The row numbers in each cluster.
+
+    >>> group([0, 2, 0], 3)
+    [[0, 2], [], [1]]
+    """
+    groups: list[list[int]] = [[] for _ in range(k)]
+    for i, label in enumerate(labels):
+        groups[label].append(i)
+    return groups
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Coordinates, row after row, with optional weights. Other views are built on first use."""
@@ -60,6 +72,11 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.values) // self.dimensions
+
+    def part(self, members: Sequence[int]) -> Dataset:
+        """The rows with these indices, of which there is at least one."""
+        weights = self.weights and [self.weights[i] for i in members]
+        return Dataset.of([self.points[i] for i in members], weights)
 
     def columns(self) -> list[list[Number]]:
         return [self.values[i :: self.dimensions] for i in range(self.dimensions)]
@@ -93,6 +110,11 @@ class Sums:
     def totals(self, members: Sequence[int]) -> Totals:
         """Add up the rows with these indices."""
         return tuple(sum([column[i] for i in members]) for column in (self.weights, *self.weighted))
+
+    def mean(self, totals: Totals, divide: Callable[[int, int], Number] = truediv) -> Row | None:
+        """None, if there is no weight. Python rounds int / int once, to the nearest double."""
+        weight, *sums = totals
+        return tuple(map(divide, sums, repeat(weight * self.scale))) if weight else None
 
     @cached_property
     def squares(self) -> int:

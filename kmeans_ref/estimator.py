@@ -10,10 +10,11 @@ from typing import Literal
 
 from .api import kmeans
 from .dataset import Dataset
-from .door import read_centers, read_data
-from .inputs import Centers, KMeansError, Points, Weights, read_names, read_whole
-from .partition import Partition
+from .fast.scan import Scan
+from .inputs import Points, Weights, read_centers, read_data, read_names, read_whole
+from .lloyd import Centers, KMeansError
 from .rules import Rules
+from .rules.arithmetic import Rounded
 
 
 @dataclass(eq=False)
@@ -78,9 +79,7 @@ class KMeans:
     def score(self, X: Points, y: object = None, sample_weight: Weights | None = None) -> float:
         """The inertia of X about the centers, negated so that higher is better."""
         data, centers = self._read(X, sample_weight)
-        partition = Partition(data, Rules())
-        partition.assign(centers)
-        return -float(Rules().arithmetic.number(partition.inertia(centers)))
+        return -Rounded().number(Scan(data).inertia(centers))
 
     def get_params(self, deep: bool = True) -> dict[str, object]:
         """The constructor's arguments, as they were given."""
@@ -108,10 +107,10 @@ class KMeans:
         if not hasattr(self, "cluster_centers_"):
             raise KMeansError("this KMeans has no centers yet; call fit first")
         read_names(X, self._names, "X")
-        data = read_data(X, weights, Rules())
+        data = read_data(X, weights)
         if data.dimensions != self.n_features_in_:
             raise KMeansError(
                 f"X has {data.dimensions} column(s), but fit saw {self.n_features_in_}; "
                 "give a list of rows with the same columns"
             )
-        return data, read_centers(self.cluster_centers_, data, Rules(), "cluster_centers_")
+        return data, read_centers(self.cluster_centers_, data, name="cluster_centers_")

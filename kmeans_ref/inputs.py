@@ -1,20 +1,23 @@
-"""The door: points and weights are checked here, once. Everything behind it trusts them."""
+"""What callers hand in, checked here, once. Everything inside trusts it."""
 
 from __future__ import annotations
 
+import os
 import reprlib
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
 from math import isfinite
 from numbers import Integral, Real
-from typing import Callable, SupportsFloat, Union, cast
+from typing import Callable, NamedTuple, SupportsFloat, Union, cast
 
-Number = Union[int, float, Fraction]
-Row = tuple[Number, ...]
-Centers = tuple[Row, ...]
+from .dataset import Dataset, as_rows
+from .lloyd import Centers, KMeansError, Number
+
+KMeansError.__module__ = __name__  # so that a traceback points here, not at the algorithm
+
 Weights = Iterable[SupportsFloat]
 Points = Union[Iterable[SupportsFloat], Iterable[Iterable[SupportsFloat]]]
 Reader = Callable[[Number], Number]
@@ -22,8 +25,39 @@ Reader = Callable[[Number], Number]
 MAX_EXPONENT = 1000  # of a decimal: 1e999999999 would take hours to write out as a fraction
 
 
-class KMeansError(ValueError):
-    """The one error for bad input. It says what is wrong, where, and what to do."""
+class Progress(NamedTuple):
+    """In this `stage`, `done` units of `total` are finished. Lloyd cannot know its total."""
+
+    stage: str
+    done: int
+    total: int | None
+
+
+Listener = Callable[[Progress], object]
+
+
+def read_data(points: object, weights: object = None, read: Reader = float) -> Dataset:
+    """Check points, and weights unless they are None. `read` is that of the rules' arithmetic."""
+    values, d = read_points(points, read)
+    if weights is not None and isinstance(points, Set):
+        raise KMeansError("points is a set, which has no order to match the weights; give a list")
+    checked = None if weights is None else read_weights(weights, read, len(values) // d)
+    return Dataset(values, d, checked, read_names(points))
+
+
+def read_centers(
+    centers: object,
+    data: Dataset,
+    read: Reader = float,
+    name: str = "initial",
+    k: int | None = None,
+) -> Centers:
+    """Check centers for this data, and that there are k of them if k is given."""
+    read_names(centers, data.names, name)
+    rows = tuple(as_rows(read_rows(centers, read, data.dimensions, name), data.dimensions))
+    if k not in (None, len(rows)):
+        raise KMeansError(f"k is {k}, but {name} has {len(rows)} centers; leave k out")
+    return rows
 
 
 def read_points(points: object, read: Reader, name: str = "points") -> tuple[list[Number], int]:
@@ -67,8 +101,10 @@ def read_rows(points: object, read: Reader, dimensions: int, name: str) -> list[
 def read_names(points: object, known: Sequence[str] = (), name: str = "points") -> list[str]:
     """A frame's column names. If some are `known`, it must have those, in that order."""
     names = [column for column in getattr(points, "columns", ()) if isinstance(column, str)]
-    if names and known and names != known:
-        raise KMeansError(f"{name} has the columns {names}, but the data has {known}; select those")
+    if names and known and names != list(known):
+        raise KMeansError(
+            f"{name} has the columns {names}, but the data has {list(known)}; select those"
+        )
     return names
 
 
@@ -91,6 +127,25 @@ def read_whole(value: object, name: str, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise KMeansError(f"{name} is {reprlib.repr(value)}; give a whole number, {least} or more")
     return int(value)
+
+
+def read_flag(value: object, name: str) -> bool:
+    if not isinstance(value, Hashable) or value not in (True, False):
+        raise KMeansError(f"{name} is {value!r}; give True or False")
+    return bool(value)
+
+
+def read_path(path: object) -> str:
+    if not isinstance(path, (str, os.PathLike)):
+        raise KMeansError(f"path is {reprlib.repr(path)}; give the name of a file")
+    return os.fsdecode(path)
+
+
+def check_helpers(executor: object, progress: object) -> None:
+    if executor is not None and not callable(getattr(executor, "map", None)):
+        raise KMeansError(f"executor is {executor!r}; give a concurrent.futures.Executor")
+    if progress is not None and not callable(progress):
+        raise KMeansError(f"progress is {progress!r}; give a function of one argument")
 
 
 def _is_collection(items: object) -> bool:

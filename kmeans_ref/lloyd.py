@@ -1,50 +1,185 @@
-"""Lloyd's algorithm: assign, update, and repeat until the centers rest. Start reading here."""
+"""All of k-means. This file is the definition: the rest of the package is tested equal to it.
+
+K-means splits points into k clusters, each with a center, so as to make the inertia small: the sum
+of the squared distances from each point to its center. Everything here is worked out exactly, in
+fractions, and only a mean is ever rounded. Copied alone, the file works:
+
+>>> points = [Point((0, 0)), Point((0, 1)), Point((9, 8)), Point((9, 9))]
+>>> def one_pass(centers):
+...     return update(assign(points, centers))
+>>> *_, (_, centers) = lloyd(one_pass, plus_plus(points, 2, Random(0)))
+>>> sorted(centers)
+[Point((0.0, 0.5)), Point((9.0, 8.5))]
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import count
-from typing import NamedTuple
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+from random import Random
+from typing import TYPE_CHECKING, Generic, TypeVar, Union
 
-from .clusters import Stop
-from .inputs import Centers
-from .partition import Partition
+Number = Union[int, float, Fraction]
+Row = tuple[Number, ...]  # a Point, or a plain tuple of coordinates
+Centers = tuple[Row, ...]
+Rounding = Callable[[Fraction], Number]
+
+if TYPE_CHECKING:  # to a type checker, a bare `Point` or `Cluster` holds floats
+    N = TypeVar("N", bound=Number, covariant=True, default=float)  # type: ignore[call-arg, unused-ignore]
+else:
+    N = TypeVar("N")
 
 
-class Pass(NamedTuple):
-    number: int
-    centers: Centers  # before
-    means: Centers  # after
-    stop: Stop | None  # why this pass is the last, if it is
+class KMeansError(ValueError):
+    """The one error for bad input. It says what is wrong, where, and what to do."""
 
 
-def lloyd(partition: Partition, centers: Centers) -> Iterator[Pass]:
-    """The one loop. Every preset, both tutorials, the search and the oracle run through it."""
-    seen: set[Centers] = set()
-    for number in count(1):
-        partition.assign(centers)  # each point joins its nearest center
-        means = partition.update(number)  # each center moves to the mean of its points
-        stop = why_stop(partition, number, means, seen)
-        yield Pass(number, centers, means, stop)
-        if stop:
+@dataclass(frozen=True, init=False, eq=False)
+class Point(tuple[N, ...]):
+    """A point in any dimension. It works as, and equals, the tuple of its coordinates.
+
+    >>> x, y = Point((2, 3))
+    >>> Point((x, y)) == (2, 3)
+    True
+    """
+
+    coords: tuple[N, ...]
+
+    def __new__(cls, coords: Iterable[N]) -> Point[N]:
+        point = super().__new__(cls, coords if isinstance(coords, Iterable) else ())
+        if not point or not all(hasattr(x, "__float__") for x in point):
+            raise KMeansError(f"a Point takes numbers, such as (2, 3), not {coords!r}")
+        object.__setattr__(point, "coords", tuple(point))
+        return point
+
+    def __repr__(self) -> str:
+        return f"Point({self.coords})"
+
+
+@dataclass(frozen=True)
+class Cluster(Generic[N]):
+    """A center, its points, their row numbers in the input, and their share of the inertia.
+
+    >>> Cluster(Point((1,)), points=(Point((0,)), Point((2,))), indices=(0, 1), inertia=2).center
+    Point((1,))
+    """
+
+    center: Point[N]
+    points: tuple[Point[N], ...]
+    indices: tuple[int, ...]
+    inertia: N
+
+
+def squared_distance(a: Row, b: Row) -> Fraction:
+    """Squares rank centers just as distances do, and need no square root.
+
+    >>> squared_distance(Point((0, 0)), Point((3, 4)))
+    Fraction(25, 1)
+    """
+    return Fraction(sum((Fraction(x) - Fraction(y)) ** 2 for x, y in zip(a, b)))
+
+
+def nearest(point: Row, centers: Sequence[Row]) -> int:
+    """The index of the nearest center.
+
+    >>> nearest(Point((12,)), [Point((4,)), Point((20,))])
+    0
+    """
+    distances = [squared_distance(point, center) for center in centers]
+    return distances.index(min(distances))  # a tie goes to the first
+
+
+def mean(
+    points: Sequence[Row], weights: Sequence[Number] | None = None, rounding: Rounding = float
+) -> Point[Number]:
+    """The true mean, rounded once: to a double, not at all, or toward zero as C++ divides integers.
+
+    >>> from math import trunc
+    >>> points = [Point((-4,)), Point((-5,))]
+    >>> mean(points), mean(points, rounding=Fraction), mean(points, rounding=trunc)
+    (Point((-4.5,)), Point((Fraction(-9, 2),)), Point((-4,)))
+    """
+    counts = [Fraction(weight) for weight in weights or [1] * len(points)]
+    totals = [sum(w * Fraction(x) for w, x in zip(counts, column)) for column in zip(*points)]
+    return Point(rounding(Fraction(total, sum(counts))) for total in totals)
+
+
+def assign(
+    points: Sequence[Row], centers: Sequence[Row], weights: Sequence[Number] | None = None
+) -> list[Cluster[Number]]:
+    """Each point joins its nearest center. A point of weight 3 counts as three points.
+
+    >>> clusters = assign([Point((1,)), Point((2,)), Point((8,))], [Point((0,)), Point((9,))])
+    >>> [cluster.points for cluster in clusters]
+    [(Point((1,)), Point((2,))), (Point((8,)),)]
+    """
+    weights = weights or [1] * len(points)
+    labels = [nearest(point, centers) for point in points]
+    clusters: list[Cluster[Number]] = []
+    for j, center in enumerate(centers):
+        indices = tuple(i for i, label in enumerate(labels) if label == j)
+        members = tuple(Point(points[i]) for i in indices)
+        inertia = sum(Fraction(weights[i]) * squared_distance(points[i], center) for i in indices)
+        clusters.append(Cluster(Point(center), members, indices, inertia))
+    return clusters
+
+
+def update(
+    clusters: Sequence[Cluster[Number]],
+    weights: Sequence[Number] | None = None,
+    rounding: Rounding = float,
+) -> Centers:
+    """Each center moves to the mean of its points. An empty cluster keeps its center.
+
+    >>> update(assign([Point((1,)), Point((2,))], [Point((0,)), Point((9,))]))
+    (Point((1.5,)), Point((9,)))
+    """
+    centers = []
+    for cluster in clusters:
+        counts = [weights[i] if weights else 1 for i in cluster.indices]
+        centers.append(mean(cluster.points, counts, rounding) if any(counts) else cluster.center)
+    return tuple(centers)
+
+
+def lloyd(
+    one_pass: Callable[[Centers], Centers], centers: Centers
+) -> Iterator[tuple[Centers, Centers]]:
+    """Lloyd's loop. Yields the centers before and after each pass, until a pass moves none.
+
+    >>> points = [Point((0,)), Point((2,)), Point((10,))]
+    >>> for _, means in lloyd(lambda centers: update(assign(points, centers)), points[:2]):
+    ...     print(means)
+    (Point((0.0,)), Point((6.0,)))
+    (Point((1.0,)), Point((10.0,)))
+    (Point((1.0,)), Point((10.0,)))
+    """
+    while True:
+        means = one_pass(centers)  # assign, then update
+        yield centers, means
+        moved = [new != old for new, old in zip(means, centers)]
+        if not any(moved):  # go on while one center OR another moves; AND here is the classic bug
             return
-        seen.add(centers)
         centers = means
 
 
-def why_stop(partition: Partition, number: int, means: Centers, seen: set[Centers]) -> Stop | None:
-    rules, centers = partition.rules, partition.centers
-    moved = [mean != center for mean, center in zip(means, centers)]
-    if rules.stop == "all-rest" and not any(moved):  # go on while center 1 OR center 2 moves
-        return "converged"
-    if rules.stop == "one-rests" and not all(moved):  # the classic bug: AND in place of that OR
-        return "converged"
+def plus_plus(points: Sequence[Row], k: int, random: Random | None = None) -> Centers:
+    """K-means++ (Arthur and Vassilvitskii, 2007): k starting centers that tend to lie far apart.
 
-    # The rest serves rules that mirror other programs, and callers who set a cap.
-    if rules.stop in ("labels", "labels-or-variance") and partition.labels_repeat:
-        return "converged"
-    if rules.tolerance and partition.within_tolerance(means):
-        return "tolerance"
-    if any(moved) and means in seen:  # integer means can go round in circles
-        return "cycle"
-    return "max-iterations" if number == rules.max_iterations else None
+    The first is any point. Each next one is drawn with odds in proportion to a point's squared
+    distance from its nearest center so far.
+
+    >>> plus_plus([Point((0,)), Point((1,)), Point((100,))], 2, Random(1))
+    (Point((0,)), Point((100,)))
+    """
+    random = random or Random()
+    centers: list[Row] = []
+    while len(centers) < k:
+        odds = [min((squared_distance(p, c) for c in centers), default=1) for p in points]
+        if not any(odds):
+            raise KMeansError(f"k is {k}, but only {len(centers)} points differ; ask for fewer")
+        ticket = Fraction(random.random()) * sum(odds)
+        centers.append(points[bisect_right(list(accumulate(odds)), ticket)])
+    return tuple(centers)

@@ -1,6 +1,7 @@
-"""python tests/run.py [--peers] [PYTEST ARGS]: run the tests in a virtual environment of their own.
+"""python tests/run.py [--all] [PYTEST ARGS]: run the tests in a virtual environment of their own.
 
-Without --peers, tests that need scikit-learn, SciPy and the like skip, and say why.
+--all adds the slow tests (mutants, installs, compiled programs, a browser, large sizes), and
+installs the peers, such as scikit-learn.
 """
 
 import os
@@ -16,8 +17,8 @@ if __name__ == "__main__":
     if not python.with_name("pip" + python.suffix).exists():
         venv.create(home, with_pip=True, symlinks=os.name != "nt")
     wanted = ["-r", tests / "requirements.txt"]
-    if "--peers" in sys.argv:
+    if "--all" in sys.argv:
         wanted += ["-r", tests / "requirements-peers.txt"]
     install = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *wanted]
-    run = [python, "-m", "pytest", *(arg for arg in sys.argv[1:] if arg != "--peers")]
+    run = [python, "-m", "pytest", *sys.argv[1:]]
     sys.exit(subprocess.call(install) or subprocess.call(run, cwd=tests.parent))

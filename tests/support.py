@@ -20,6 +20,11 @@ def iris():
         return [tuple(map(float, row[:4])) for row in list(csv.reader(file))[1:]]
 
 
+def labels_of(clusters):
+    """The labels that a list of Clusters stands for."""
+    return [j for _, j in sorted((i, j) for j, c in enumerate(clusters) for i in c.indices)]
+
+
 def cli(*args, env=None, **options):
     """Run `python -m kmeans_ref ARGS` as a user would. Options go to `subprocess.run`."""
     options = {"capture_output": True, "text": True, "timeout": 300, **options}

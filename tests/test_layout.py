@@ -10,9 +10,9 @@ from .support import ROOT
 
 PACKAGE = ROOT / "kmeans_ref"
 FILES = sorted(PACKAGE.rglob("*.py"))
-ORDER = """inputs clusters dataset arithmetic mimic rules partition lloyd progress results door
-    fast search api estimator oracle files plot tutorials __init__ cli __main__""".split()  # noqa: SIM905
-EXCEPTIONS = {("clusters", "plot")}  # the notebook picture, imported inside its method
+ORDER = """lloyd figures dataset inputs fast rules files clustering search api estimator oracle
+    conformance plot tutorials __init__ cli __main__""".split()  # noqa: SIM905
+EXCEPTIONS = {("clustering", "plot")}  # the notebook picture, imported inside its method
 
 
 def imports(path):
@@ -35,15 +35,15 @@ def test_imports_go_one_way(path):
     parts = path.relative_to(PACKAGE).with_suffix("").parts
     for dots, module in imports(path):
         target = module.split(".")[0]
-        target = target if target in ORDER else "__init__"
+        target = "__init__" if target == "__version__" else target
         if dots == len(parts) and (parts[0], target) not in EXCEPTIONS:
             assert ORDER.index(target) < ORDER.index(parts[0]), module
 
 
-def test_the_wings_load_on_first_use():
+def test_the_outer_parts_load_on_first_use():
     script = """
 import sys, kmeans_ref
-assert not {"kmeans_ref." + wing for wing in ("oracle", "files", "plot", "cli")} & set(sys.modules)
+assert not {"kmeans_ref." + part for part in ("oracle", "files", "plot", "cli")} & set(sys.modules)
 assert all(getattr(kmeans_ref, name).__name__ == name for name in kmeans_ref.__all__)
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)

@@ -8,11 +8,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 
-from ..files.scaling import Scaling
-from ..files.stored import Label, Stored, as_json
+from ..clustering.scaling import Scaling
+from ..clustering.stored import Label, Stored, as_json
+from ..dataset import Dataset
 from ..files.table import Table
 from ..files.text import quoted
-from ..inputs import Centers, KMeansError
+from ..lloyd import Centers, KMeansError
 from ..oracle.check import pose, report
 from ..oracle.findings import point
 from ..oracle.precision import Precision
@@ -49,7 +50,8 @@ def run(args: Namespace) -> int:
     )
     if stored.scaling:
         note("the result was made with --standardize, so it is judged in the scaled units")
-        points, initial = stored.scaling.apply(points), initial and stored.scaling.apply(initial)
+        points = stored.scaling.apply(Dataset.of(points)).points
+        initial = initial and stored.scaling.apply(Dataset.of(initial)).points
     precision = declared_precision(args)
     problem = pose(points, initial=initial, weights=table.weights, rules=rules, precision=precision)
     problem = replace(problem, row_numbers=[i + 1 for i in table.kept])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
-from ..files.stored import as_json
+from ..clustering.stored import as_json
 from ..search.choose import choose
 from . import show
 from .console import note, progress_bar

@@ -11,8 +11,8 @@ from time import monotonic
 from unicodedata import combining, east_asian_width
 
 from ..files.text import printable
-from ..inputs import Number
-from ..progress import Listener, Progress
+from ..inputs import Listener, Progress
+from ..lloyd import Number
 
 
 def say(text: str) -> None:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections import Counter
+from dataclasses import replace
 
 from ..api import kmeans
-from ..clusters import Clustering
-from ..files.stored import FORMAT, Stored
+from ..clustering import Clustering
+from ..clustering.stored import Stored
 from ..files.table import Table
-from ..inputs import KMeansError, Points
+from ..inputs import Points
+from ..lloyd import KMeansError, Number, Point
 from ..rules import PRESETS
 from . import show
 from .console import note, progress_bar
@@ -41,16 +42,15 @@ def run(args: Namespace) -> int:
     _check_options(args)
     table = load_table(args, args.rules, weights=args.weights, say_columns=args.json)
     space = Space.of(table, args.standardize, advise=args.rules == "default")
-    initial = None
-    if args.initial is not None:
-        initial = space.scaled(parse_initial(args.initial, table, args.rules))
-    show.before_fit(args, space, initial)
-    result = _cluster(args, space.points, table, initial)
-    show.after_fit(args, space, initial, result)
-    stored = _stored(args, table, space, result)
+    initial = None if args.initial is None else parse_initial(args.initial, table, args.rules)
+    show.before_fit(args, space, initial and space.scaled(initial))
+    result = _cluster(args, table.points, table, initial)
+    scaled = replace(result, centers=tuple(map(Point, result.scaled_centers or result.centers)))
+    show.after_fit(args, space, initial and space.scaled(initial), scaled)
+    stored = _stored(args, table, result)
     _note_surprises(stored)
     centers, searched = stored.centers or (), initial is None
-    report = stored.to_json() if args.json else summary(space, result, centers, searched)
+    report = stored.to_json() if args.json else summary(space, scaled, centers, searched)
     deliver(args, table, result.labels, report)
     return 0
 
@@ -70,7 +70,9 @@ def _check_options(args: Namespace) -> None:
     show.check_plot(args)
 
 
-def _cluster(args: Namespace, points: Points, table: Table, initial: Points | None) -> Clustering:
+def _cluster(
+    args: Namespace, points: Points, table: Table, initial: Points | None
+) -> Clustering[Number]:
     with pool(min(args.jobs, args.restarts)) as executor, progress_bar() as progress:
         return kmeans(
             points,
@@ -78,6 +80,7 @@ def _cluster(args: Namespace, points: Points, table: Table, initial: Points | No
             initial=initial,
             rules=args.rules,
             weights=table.weights,
+            standardize=args.standardize,
             seed=args.seed,
             restarts=args.restarts,
             max_iterations=args.max_iterations,
@@ -86,22 +89,11 @@ def _cluster(args: Namespace, points: Points, table: Table, initial: Points | No
         )
 
 
-def _stored(args: Namespace, table: Table, space: Space, result: Clustering) -> Stored:
-    centers, sizes = tuple(map(tuple, result.centers)), Counter(result.labels)
-    assigned_to = tuple(map(tuple, result.assigned_to))
-    return Stored(
-        format=FORMAT,
-        rules=args.rules,
+def _stored(args: Namespace, table: Table, result: Clustering[Number]) -> Stored:
+    return replace(
+        result.to_stored(),
         columns=tuple(table.columns),
-        centers=space.centers_in_file_units(result),
-        sizes=tuple(sizes[j] for j in range(len(centers))),
-        inertia=result.inertia,
-        iterations=result.iterations,
-        stop=result.stop,
         weights=args.weights,
-        scaling=space.scaling,
-        scaled_centers=centers if space.scaling else None,
-        assigned_to=None if assigned_to == centers else assigned_to,
         header=args.header,
         decimal=table.decimal,
         separator=table.decimal and table.sheet.separator,

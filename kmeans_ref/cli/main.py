@@ -17,7 +17,7 @@ from typing import NoReturn
 
 from .. import __version__
 from ..files.text import printable
-from ..inputs import KMeansError
+from ..lloyd import KMeansError
 
 COMMANDS = {  # what each does, and an example
     "fit": ("cluster the rows of a table", "shops.csv -k 3 --output labelled.csv"),

@@ -5,13 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from os.path import realpath
 
-from ..dataset import Dataset
-from ..door import read_centers
-from ..files.stored import as_json
+from ..clustering import Clustering
+from ..clustering.stored import as_json
 from ..files.text import source_name
-from ..inputs import KMeansError
-from ..results import predict
-from ..rules import Rules
+from ..lloyd import KMeansError
 from .reading import add_table_options, load_stored, load_table, require_same_columns
 from .writing import add_output_options, check_output, deliver
 
@@ -27,14 +24,11 @@ def run(args: Namespace) -> int:
         raise KMeansError(f"--output would overwrite the result {args.result}; give another name")
     check_output(args)
     stored = load_stored(args)
-    centers = stored.assigned_to or stored.scaled_centers or stored.centers
-    if not centers:
+    if not stored.centers:
         raise KMeansError(f'{source_name(args.result)} has no "centers"; make it with fit --json')
-    rules = Rules.named(stored.rules or "default")
-    table = load_table(args, rules, stored=stored)
-    require_same_columns(centers, table)
-    points = stored.scaling.apply(table.points) if stored.scaling else table.points
-    labels = predict(rules, read_centers(centers, Dataset.of(points[:1]), rules, "centers"), points)
+    table = load_table(args, stored.rules or "default", stored=stored)
+    require_same_columns(stored.centers, table)
+    labels = Clustering.from_stored(stored).predict(table.points)
 
     every_row, report = table.for_all_rows(labels), ""
     if args.json:

@@ -8,11 +8,11 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from typing import Callable
 
+from ..clustering.stored import Stored, read_stored
 from ..files.numerals import numeral, value_of
-from ..files.stored import Stored, read_stored
 from ..files.table import Options, Table, read_table
 from ..files.text import printable, quoted
-from ..inputs import Centers, KMeansError, Row
+from ..lloyd import Centers, KMeansError, Row
 from ..rules import Rules
 from .console import note, say
 

@@ -9,11 +9,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..api import kmeans
-from ..clusters import Clustering
+from ..clustering import Clustering
 from ..dataset import Dataset
-from ..door import read_centers, read_data
 from ..files.replace import check_target
-from ..inputs import KMeansError, Points
+from ..inputs import Points, read_centers, read_data
+from ..lloyd import KMeansError, Number
 from ..rules import Rules
 from ..search.find import first_start
 from .console import say
@@ -57,7 +57,9 @@ def before_fit(args: Namespace, space: Space, initial: Points | None) -> None:
         _explain(args, _story(args, space, initial, None))
 
 
-def after_fit(args: Namespace, space: Space, initial: Points | None, result: Clustering) -> None:
+def after_fit(
+    args: Namespace, space: Space, initial: Points | None, result: Clustering[Number]
+) -> None:
     """Tell a search, whose story ends in its result, and draw."""
     tell, page = args.explain and initial is None, _is_page(args.plot)
     if tell or page:
@@ -84,24 +86,26 @@ def after_tutorial(path: str, points: Points, initial: Points, rules: Rules) -> 
     from ..plot.look import TUTORIAL
     from ..plot.story import Story
 
-    data = read_data(points, None, rules)
+    data = read_data(points, None, rules.arithmetic.read)
     os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
     if _is_page(path):
-        _write_page(path, Story(data, read_centers(initial, data, rules), rules, TUTORIAL))
+        _write_page(
+            path, Story(data, read_centers(initial, data, rules.arithmetic.read), rules, TUTORIAL)
+        )
     else:
         _draw(path, data, kmeans(points, initial=initial, rules=rules), TUTORIAL)
 
 
 def _story(
-    args: Namespace, space: Space, initial: Points | None, result: Clustering | None
+    args: Namespace, space: Space, initial: Points | None, result: Clustering[Number] | None
 ) -> Story:
     from ..plot.story import Story
 
     rules = Rules.named(args.rules)
     rules = replace(rules, max_iterations=args.max_iterations or rules.max_iterations)
-    data = read_data(space.points, space.table.weights, rules)
+    data = read_data(space.points, space.table.weights, rules.arithmetic.read)
     if initial is not None:
-        return Story(data, read_centers(initial, data, rules), rules, _look(space))
+        return Story(data, read_centers(initial, data, rules.arithmetic.read), rules, _look(space))
     return Story(data, first_start(data, args.k, args.seed, rules), rules, _look(space), result)
 
 
@@ -134,7 +138,7 @@ def _write_page(path: str, story: Story) -> None:
     say(f"Wrote {path}")
 
 
-def _draw(path: str, data: Dataset, result: Clustering, look: Look) -> None:
+def _draw(path: str, data: Dataset, result: Clustering[Number], look: Look) -> None:
     from ..plot.charts import clustering_scene
     from ..plot.save import save_scene
 

@@ -5,14 +5,11 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from dataclasses import dataclass
 
-from ..arithmetic import Rounded
-from ..clusters import Clustering
+from ..clustering.scaling import Scaling
 from ..dataset import Dataset
 from ..files.columns import variance_notes
-from ..files.scaling import Scaling
 from ..files.table import Table
-from ..inputs import Centers, Row
-from ..partition import group
+from ..lloyd import Row
 from .console import note
 
 
@@ -30,23 +27,13 @@ class Space:
     @classmethod
     def of(cls, table: Table, standardize: bool, advise: bool = True) -> Space:
         if standardize:
-            scaling = Scaling.of(table.points, table.weights)
-            return cls(table, scaling, scaling.apply(table.points))
+            data = Dataset.of(table.points, table.weights)
+            scaling = Scaling.of(data)
+            return cls(table, scaling, scaling.apply(data).points)
         if advise:
             for text in variance_notes(table.columns, table.points):
                 note(text)
         return cls(table, None, table.points)
 
     def scaled(self, rows: list[Row]) -> list[Row]:
-        return self.scaling.apply(rows) if self.scaling else rows
-
-    def centers_in_file_units(self, result: Clustering) -> Centers:
-        if not self.scaling:
-            return tuple(map(tuple, result.centers))
-        # Scaling back would turn a mean of 5 into 4.999999999999999, so take the true means.
-        data = Dataset.of(self.table.points, self.table.weights)
-        return tuple(
-            (Rounded().mean(data, members) if result.converged else None)
-            or self.scaling.undo(center)
-            for center, members in zip(result.centers, group(result.labels, len(result.centers)))
-        )
+        return self.scaling.apply(Dataset.of(rows)).points if self.scaling else rows

@@ -8,9 +8,9 @@ from itertools import repeat
 from math import dist, hypot, inf, sqrt
 from operator import mul
 
-from ..clusters import Clustering
-from ..inputs import Centers, Number
-from ..partition import group
+from ..clustering import Clustering
+from ..dataset import group
+from ..lloyd import Centers, Number
 from .console import aligned, shown
 from .reading import column_lines
 from .space import Space
@@ -23,7 +23,7 @@ STOPS = {
 }
 
 
-def summary(space: Space, result: Clustering, centers: Centers, searched: bool) -> str:
+def summary(space: Space, result: Clustering[Number], centers: Centers, searched: bool) -> str:
     """`centers` are in the file's units. A search makes many runs, so no one count fits it."""
     table, groups = space.table, group(result.labels, len(centers))
     weights = _relative(table.weights) if table.weights else [1.0] * len(table.points)

@@ -8,8 +8,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from ..files.stored import as_json
-from ..inputs import KMeansError
+from ..clustering.stored import as_json
+from ..lloyd import KMeansError
 from ..oracle.cases import LIMITS, Case, Plan
 from ..oracle.conformance import call, run_plan, this_copy
 from ..oracle.outcome import Outcome

@@ -5,8 +5,7 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ..api import kmeans
-from ..tutorials import integer, plane
+from .. import tutorials
 from . import show
 
 
@@ -26,18 +25,19 @@ def run(args: Namespace) -> int:
 
 def _integer(args: Namespace) -> None:
     if args.as_published:
-        numbers, rules = integer.PAGE_INPUT, integer.PAGE_RULES
-        print(integer.typed(numbers))
+        numbers, rules = tutorials.INTEGER_PAGE_INPUT, tutorials.INTEGER_PAGE_RULES
+        print(tutorials.typed(numbers))
     else:
-        numbers, rules = integer.ask(sys.stdin), integer.PROGRAM_RULES
-    for line in integer.transcript(numbers, rules, spaced=args.as_published):
+        numbers, rules = tutorials.ask(sys.stdin), tutorials.INTEGER_RULES
+    for line in tutorials.integer_lines(numbers, args.as_published):
         print(line)
     if args.plot:
         show.after_tutorial(args.plot, numbers[:10], numbers[10:], rules)
 
 
 def _plane(args: Namespace) -> None:
-    start = plane.PAGE_START if args.as_published else plane.PROGRAM_START
-    result = kmeans(plane.POINTS, initial=start, rules=plane.RULES)
-    print(*plane.transcript(result, shortest=args.as_published), sep="\n")
-    show.after_tutorial(args.plot or "static/images/plot.png", plane.POINTS, start, plane.RULES)
+    start = tutorials.PLANE_PAGE_START if args.as_published else tutorials.PLANE_START
+    print(*tutorials.plane_lines(args.as_published), sep="\n")
+    show.after_tutorial(
+        args.plot or "static/images/plot.png", tutorials.PLANE_POINTS, start, tutorials.PLANE_RULES
+    )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..api import kmeans
-from ..files.stored import as_json
+from ..clustering.stored import as_json
 from ..oracle.cases import Case, Plan
 from ..rules import PRESETS
 

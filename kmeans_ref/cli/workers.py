@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from typing import Callable, TypeVar
 
-from ..inputs import KMeansError
+from ..lloyd import KMeansError
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from ..files.labelled import labelled
 from ..files.replace import check_target, write_whole
 from ..files.table import Table
-from ..inputs import KMeansError
+from ..lloyd import KMeansError
 from .console import say
 
 NOT_TEXT = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers", ".parquet", ".json", ".zip", ".gz")

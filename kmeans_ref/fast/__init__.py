@@ -1,28 +1,25 @@
-"""Accelerators for the `default` rules. Each gives the very bits of the plain scan, sooner."""
+"""The passes of `lloyd.py`, sooner. Each scan here gives its very bits."""
 
 from __future__ import annotations
 
 from math import hypot, log2, sqrt
 
-from ..arithmetic import Rounded
 from ..dataset import Dataset
-from ..partition import Partition
-from ..rules import Rules
 from .blocks import HUGE, MAX_K, Blocks
 from .line import Line
+from .scan import Scan
 
 FEW = 50  # points: the plain scan is done with these before an accelerator is set up
 
 
-def partition_for(data: Dataset, k: int, rules: Rules, accelerate: bool = True) -> Partition:
-    """The fastest partition for one run of k centers."""
-    default = (rules.arithmetic, rules.ties, rules.stop) == (Rounded(), "first", "all-rest")
-    if not (accelerate and default and len(data) > FEW and k > 1):
-        return Partition(data, rules)
+def fastest_scan(data: Dataset, k: int) -> Scan:
+    """The fastest scan of a table of doubles, for any number of runs with k centers."""
+    if len(data) <= FEW or k == 1:
+        return Scan(data)
     if data.dimensions == 1:
-        return Line(data, rules)
+        return Line(data)
     if k > MAX_K or not 1 / HUGE < hypot(*data.values) < HUGE:
-        return Partition(data, rules)
+        return Scan(data)
     # Small blocks have few rivals, above all in few dimensions; large ones have less overhead.
     size = 2 ** round(log2(5 * data.dimensions * sqrt(len(data) / k)))
-    return Blocks(data, rules, k, min(max(size, 256), 2048))
+    return Blocks(data, k, min(max(size, 256), 2048))

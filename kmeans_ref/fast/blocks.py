@@ -20,18 +20,15 @@ Totals are exact integers, so adding and taking away the points that moved equal
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import repeat
 from math import ceil, dist, floor, fsum, sqrt
 from operator import add, mul, sub
-from weakref import WeakKeyDictionary
 
-from ..arithmetic import SLACK
 from ..dataset import Dataset, Totals
-from ..inputs import Centers, Row
-from ..partition import Partition
-from ..rules import Rules
+from ..lloyd import Centers
 from .cutting import cut
+from .scan import SLACK, Scan, nearest_of_doubles
 
 GRID = 2**14  # steps to a radius: a margin is then within 2 * GRID**2 = 2**29 steps of zero
 VOTE = 2**15  # a vote for center j is VOTE + j, so one vote is below 2 * VOTE, and two are not
@@ -96,7 +93,7 @@ class Block:
         return sum([((bar - margin) & tops) * (VOTE + j) for j, margin in voters]) >> 31
 
     def _rivals(self, centers: Centers, gaps: list[float], home: int) -> tuple[list[int], float]:
-        """The centers that might win a point, nearest first, and the farthest one's way home."""
+        """The centers that might win a point, nearest first, and how far any is from home."""
         least, width, h = gaps[home], 2 * self.radius, centers[home]
         # SLACK, here and in the block's sizes, covers all rounding; 1e-290 covers underflow.
         reach, home_square = (least + width) * SLACK, least * least * SLACK + 1e-290
@@ -113,20 +110,27 @@ class Block:
         return rivals, span
 
 
-class Blocks(Partition):
-    def __init__(self, data: Dataset, rules: Rules, k: int, size: int) -> None:
-        super().__init__(data, rules)
-        known = _BLOCKS.setdefault(data, {})
-        if size not in known:
-            known[size] = [Block(data, rows) for rows in cut(data, size)]
-        self.blocks = known[size]
+class Blocks(Scan):
+    def __init__(self, data: Dataset, k: int, size: int) -> None:
+        super().__init__(data)
+        self.blocks = [Block(data, rows) for rows in cut(data, size)]
         self._labels = [k] * len(data)  # k stands for "no cluster yet"
         self._votes = [(VOTE + k) * block.ones for block in self.blocks]  # the labels, in lanes
         self._totals: list[Totals] = [(0,) * (data.dimensions + 1)] * k
 
-    def assign(self, centers: Centers) -> None:
-        self.centers = centers
-        labels, sums = self._labels, self.data.sums
+    def labels(self, centers: Centers) -> Sequence[int]:
+        self._move_to(centers)
+        return self._labels[:]
+
+    def totals(self, centers: Centers) -> Sequence[Totals]:
+        self._move_to(centers)
+        return self._totals[:]
+
+    def _move_to(self, centers: Centers) -> None:
+        if centers == self._centers:
+            return
+        self._centers = centers
+        labels, sums = self._labels, self.sums
         joined: list[list[int]] = [[] for _ in centers]
         left: list[list[int]] = [[] for _ in range(len(centers) + 1)]
         for i, label in self._changes():
@@ -142,7 +146,7 @@ class Blocks(Partition):
         """The row number and the new label of each point that moves."""
         labels, unsure = self._labels, []
         for b, block in enumerate(self.blocks):
-            votes = block.votes(self.centers)
+            votes = block.votes(self._centers)
             changed, self._votes[b] = votes ^ self._votes[b], votes
             while changed:  # from the highest lane down
                 shift = (changed.bit_length() - 1) & -32
@@ -155,23 +159,12 @@ class Blocks(Partition):
                     unsure.append((i, b, shift, vote))
         if unsure:
             points = Dataset.of([self.data.points[i] for i, *_ in unsure])
-            for (i, b, shift, vote), label in zip(unsure, self.rules.nearest(points, self.centers)):
+            for (i, b, shift, vote), label in zip(
+                unsure, nearest_of_doubles(points, self._centers)
+            ):
                 self._votes[b] += (VOTE + label - vote) << shift
                 if label != labels[i]:
                     yield i, label
-
-    def totals(self) -> list[Totals]:
-        return self._totals[:]
-
-    def means(self) -> list[Row | None]:
-        return [self.rules.arithmetic.mean_of(t, self.data.sums.scale) for t in self._totals]
-
-    def labels(self) -> list[int]:
-        return self._labels[:]
-
-
-# A search runs Lloyd many times on one dataset, so its blocks are kept for as long as it lives.
-_BLOCKS: WeakKeyDictionary[Dataset, dict[int, list[Block]]] = WeakKeyDictionary()
 
 
 def _pack(lanes: list[int]) -> int:

@@ -7,7 +7,7 @@ from itertools import repeat
 from math import dist
 
 from ..dataset import Dataset
-from ..inputs import Number, Row
+from ..lloyd import Number, Row
 
 SAMPLE = 32  # points enough to see a block's shape
 

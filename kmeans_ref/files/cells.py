@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..arithmetic import Arithmetic, Rounded
-from ..inputs import KMeansError, Number
+from ..lloyd import KMeansError, Number
+from ..rules.arithmetic import Arithmetic, Rounded
 from .numerals import clean_doubles, is_missing, numeral, value_of
 from .sheet import Sheet
 from .text import is_undecoded, quoted

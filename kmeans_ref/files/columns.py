@@ -10,7 +10,7 @@ from contextlib import suppress
 from math import dist, fsum, hypot
 from operator import itemgetter
 
-from ..inputs import KMeansError, Number, Row
+from ..lloyd import KMeansError, Number, Row
 from .numerals import any_number
 from .text import is_undecoded, quoted
 

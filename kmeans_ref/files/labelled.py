@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ..inputs import KMeansError
+from ..lloyd import KMeansError
 from .columns import distinct_names
 from .numerals import is_number
 from .records import SPACES, with_sources

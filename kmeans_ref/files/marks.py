@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..inputs import KMeansError
+from ..lloyd import KMeansError
 from .numerals import is_missing, numeral, proven_mark
 from .records import SPACES
 from .sheet import Sheet

@@ -11,8 +11,9 @@ from itertools import filterfalse
 from math import isfinite
 from typing import NamedTuple
 
-from ..arithmetic import Arithmetic, Rounded
-from ..inputs import MAX_EXPONENT, Number
+from ..inputs import MAX_EXPONENT
+from ..lloyd import Number
+from ..rules.arithmetic import Arithmetic, Rounded
 
 MAX_DIGITS = 1000  # in one number under exact rules
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from io import StringIO
 from itertools import islice, repeat
 
-from ..inputs import KMeansError
+from ..lloyd import KMeansError
 from .text import MAX_LINE
 
 Record = list[str]

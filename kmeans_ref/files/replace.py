@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
-from ..inputs import KMeansError
+from ..lloyd import KMeansError
 
 
 def check_target(path: str) -> None:

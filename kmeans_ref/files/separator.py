@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..inputs import KMeansError
+from ..lloyd import KMeansError
 from .header import find_header, names_in
 from .layout import Layout
 from .numerals import numeral

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 
-from ..inputs import KMeansError
+from ..lloyd import KMeansError
 from .header import find_header, has_header, is_subheading, names_in
 from .layout import Layout
 from .numerals import is_number

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from ..arithmetic import Arithmetic
-from ..inputs import KMeansError, Number, Row
+from ..lloyd import KMeansError, Number, Row
+from ..rules.arithmetic import Arithmetic
 from .cells import Cells
 from .columns import distinct_names, find_columns, id_notes, why_skip
 from .marks import decimal_marks

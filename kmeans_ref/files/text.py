@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..inputs import KMeansError
+from ..lloyd import KMeansError
 
 MAX_CHARACTERS = 500_000_000
 MAX_LINE = 1_000_000

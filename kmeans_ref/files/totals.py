@@ -6,7 +6,7 @@ import re
 from math import isclose
 from typing import Callable
 
-from ..inputs import KMeansError
+from ..lloyd import KMeansError
 from .numerals import numeral
 from .sheet import Sheet
 from .text import quoted

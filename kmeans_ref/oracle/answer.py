@@ -11,7 +11,8 @@ from sys import float_info
 from typing import NamedTuple
 
 from ..dataset import Dataset, as_rows
-from ..inputs import Centers, KMeansError, Number, read_points, read_rows, read_whole
+from ..inputs import read_points, read_rows, read_whole
+from ..lloyd import Centers, KMeansError, Number
 from .problem import NOWHERE, Problem, State
 from .ruler import Labels
 

@@ -10,10 +10,11 @@ from functools import cached_property
 from itertools import chain, islice
 from random import Random
 
-from ..arithmetic import Integers, Rounded
-from ..inputs import KMeansError, read_whole
-from ..mimic import PlainDoubles
+from ..inputs import read_whole
+from ..lloyd import KMeansError
 from ..rules import PRESETS, Rules
+from ..rules.arithmetic import Integers, Rounded
+from ..rules.plain_doubles import PlainDoubles
 from .branches import Search
 from .check import pose
 from .choices import allowed_passes

@@ -7,9 +7,9 @@ from dataclasses import replace
 from itertools import islice
 from math import dist, inf, isclose, sqrt
 
-from ..arithmetic import Rounded
-from ..mimic import PlainDoubles
 from ..rules import Rules
+from ..rules.arithmetic import Rounded
+from ..rules.plain_doubles import PlainDoubles
 from .answer import Answer, is_state, labels_of
 from .branches import may_fork
 from .mistakes import EXPLANATIONS, Suspect, computing, never_moving, stopping, takes_one_middle

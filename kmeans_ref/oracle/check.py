@@ -8,8 +8,8 @@ from itertools import chain
 from sys import float_info
 from typing import SupportsFloat
 
-from ..door import read_centers, read_data
-from ..inputs import KMeansError, Points, Weights, read_whole
+from ..inputs import Points, Weights, read_centers, read_data, read_whole
+from ..lloyd import KMeansError
 from ..rules import Rules
 from .answer import FIELDS, Answer, readings
 from .causes import causes
@@ -60,9 +60,13 @@ def pose(
 ) -> Problem:
     """Check the question. Its k is 0 if only the answer can tell."""
     given = None if rules is None else Rules.named(rules)
-    data = read_data(points, weights, given or Rules())
+    data = read_data(points, weights, (given or Rules()).arithmetic.read)
     k = None if k is None else read_whole(k, "k")
-    start = None if initial is None else read_centers(initial, data, given or Rules(), k=k)
+    start = (
+        None
+        if initial is None
+        else read_centers(initial, data, (given or Rules()).arithmetic.read, k=k)
+    )
     numbers = [*data.values, *(data.weights or ()), *chain(*start or ())]
     if max(max(numbers), -min(numbers)) > float_info.max:
         raise KMeansError("some number is too large for a double; scale the data down to check it")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, combinations, combinations_with_replacement, islice, product
 from math import dist, hypot
 
-from ..inputs import Centers, Number, Row
+from ..lloyd import Centers, Number, Row
 from .problem import Nearest, Problem, State
 from .ruler import Labels
 

@@ -10,7 +10,7 @@ from itertools import chain
 from typing import Callable
 
 from ..api import kmeans
-from ..inputs import KMeansError
+from ..lloyd import KMeansError
 from ..rules import Rules
 from ..search.optimum import optimum
 from .answer import FIELDS
@@ -104,6 +104,7 @@ def _reply(returned: object) -> Reply:
 
 def this_copy(plan: Plan, points: Rows, initial: Rows) -> dict[str, object]:
     """Our own k-means, as a function to be judged like any other."""
+    result: object
     if plan.optimal:
         result = optimum(points, len(initial))
     else:

@@ -7,8 +7,8 @@ from fractions import Fraction
 from math import dist, floor, inf, log10
 from typing import NamedTuple
 
-from ..arithmetic import Rounded
-from ..inputs import Centers, Number, Row
+from ..lloyd import Centers, Number, Row
+from ..rules.arithmetic import Rounded
 from .answer import Answer
 from .problem import Problem, State
 from .ruler import Labels

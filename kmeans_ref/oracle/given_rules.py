@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..inputs import Centers
+from ..lloyd import Centers
 from ..rules import Rules
 from .answer import Answer, is_state, labels_of
 from .findings import Finding

@@ -9,10 +9,10 @@ from itertools import repeat
 from operator import add, sub
 from typing import NamedTuple, get_args
 
-from ..arithmetic import Arithmetic, Integers
 from ..dataset import Dataset
-from ..inputs import Number, Row
-from ..rules import Returns, Rules
+from ..lloyd import Number, Row
+from ..rules.arithmetic import Arithmetic, Integers
+from ..rules.presets import Returns, Rules
 from .problem import Problem
 
 EXPLANATIONS = {
@@ -43,8 +43,8 @@ class Variation(Arithmetic):
 
     right: Arithmetic
 
-    def divide(self, top: int, bottom: int) -> Number:
-        return self.right.divide(top, bottom)
+    def number(self, value: Number) -> Number:
+        return self.right.number(value)
 
     def nearest(self, data: Dataset, centers: Sequence[Row]) -> list[int]:
         return self.right.nearest(data, centers)

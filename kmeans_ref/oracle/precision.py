@@ -8,8 +8,9 @@ from decimal import Context, Decimal
 from math import inf, ulp
 from struct import pack, unpack
 
-from ..arithmetic import SLACK
-from ..inputs import KMeansError, Number, read_whole
+from ..fast.scan import SLACK
+from ..inputs import read_whole
+from ..lloyd import KMeansError, Number
 
 UNITS = {"float64": 2.0**-53, "float32": 2.0**-24}  # the most that one rounding moves 1.0
 

@@ -14,10 +14,11 @@ from math import dist, fabs, hypot, inf, isqrt, sqrt
 from sys import float_info
 from typing import NamedTuple
 
-from ..arithmetic import TINY, Integers, Rounded
 from ..dataset import Dataset
-from ..inputs import Centers, Number, Row
+from ..fast.scan import TINY
+from ..lloyd import Centers, Number, Row
 from ..rules import Rules
+from ..rules.arithmetic import Integers
 from .precision import Precision
 from .ruler import Labels, Ruler
 
@@ -75,8 +76,7 @@ class Problem:
 
     def means(self, labels: Labels, otherwise: Centers = ()) -> Centers:
         """The true means, rounded once. An empty cluster's center is taken from `otherwise`."""
-        scale = self.data.sums.scale
-        means = [Rounded().mean_of(totals, scale) for totals in self.ruler.totals(labels, self.k)]
+        means = [self.data.sums.mean(totals) for totals in self.ruler.totals(labels, self.k)]
         return tuple(mean or c for mean, c in zip(means, otherwise or repeat(NOWHERE)))
 
     def slack(self, state: State) -> Slack:

@@ -15,7 +15,7 @@ from threading import Thread
 from time import monotonic, sleep
 from typing import IO, Callable
 
-from ..inputs import KMeansError
+from ..lloyd import KMeansError
 
 CHUNK = 1 << 16
 MOMENT = 0.1  # seconds

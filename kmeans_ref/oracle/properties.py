@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from itertools import chain, islice
 
-from ..arithmetic import Rounded
-from ..inputs import Centers
+from ..lloyd import Centers
 from ..rules import Rules
+from ..rules.arithmetic import Rounded
 from .answer import Answer
 from .choices import allowed_passes, labellings
 from .findings import Finding, false_inertia, few, misplaced, off_center

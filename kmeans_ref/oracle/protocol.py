@@ -8,7 +8,7 @@ from fractions import Fraction
 from math import nan
 from typing import NamedTuple
 
-from ..inputs import Number
+from ..lloyd import Number
 from .cases import Case
 
 END = re.compile(rb"^[ \t]*end[ \t\r]*\n", re.MULTILINE)

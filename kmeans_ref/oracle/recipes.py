@@ -12,10 +12,9 @@ from functools import partial
 from random import Random
 from typing import Callable, NamedTuple
 
+from ..clustering import run
 from ..dataset import Dataset
-from ..partition import Partition
-from ..results import run
-from ..rules import Rules
+from ..rules import Rules, scan_for
 from .mistakes import Manhattan
 
 Rows = list[tuple[float, ...]]
@@ -167,7 +166,9 @@ def telling(make: Callable[[Draw], Input], mistake: Rules, draw: Draw) -> Input:
     for _ in range(20):
         points, start = make(draw)
         data = Dataset.of(points)
-        wrong, right = (run(Partition(data, r), tuple(start)).means for r in (mistake, Rules()))
+        wrong, right = (
+            run(scan_for(data, len(start), r), start, r).centers for r in (mistake, Rules())
+        )
         if sorted(wrong) != sorted(right):
             break
     return points, start

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
-from ..fast import partition_for
-from ..inputs import Centers, KMeansError
-from ..lloyd import Pass, lloyd
-from ..partition import Partition
-from ..results import conclude, run
-from ..rules import PRESETS, Rules
+from ..clustering import run
+from ..lloyd import Centers, KMeansError
+from ..rules import PRESETS, Rules, scan_for
+from ..rules import passes as run_passes
 from .answer import Answer, is_state
 from .findings import Finding, false_inertia, misplaced, off_center
 from .problem import NOWHERE, Problem, State
@@ -18,27 +17,30 @@ from .problem import NOWHERE, Problem, State
 ERRORS = (KMeansError, OverflowError)  # in which rules end on an empty cluster, or on huge numbers
 
 
+class Pass(NamedTuple):
+    centers: Centers
+    means: Centers
+    stop: str | None
+
+
 def replay(problem: Problem, rules: Rules, start: Centers) -> State | None:
     """What these rules return from this start, or None if they end in an error."""
     try:
-        start = tuple(tuple(map(rules.arithmetic.number, center)) for center in start)
-        partition = partition_for(problem.data, problem.k, rules, rules.max_iterations != 1)
-        last = run(partition, start)
-        if type(partition) is not Partition:  # no verdict rests on an accelerator alone
-            partition = Partition(problem.data, rules)
-            last = last._replace(means=next(lloyd(partition, last.centers)).means)
-        centers = conclude(partition, last)
+        last = run(
+            scan_for(problem.data, problem.k, rules, rules.max_iterations != 1), start, rules
+        )
     except ERRORS:
         return None
-    return State(tuple(partition.labels()), centers, last.number)
+    return State(last.labels, tuple(map(tuple, last.centers)), last.iterations)
 
 
 def passes(problem: Problem, rules: Rules, start: Centers) -> Iterator[tuple[Pass, State]]:
     """Each pass of a run, with its labels and their means, up to an error if there is one."""
-    partition = partition_for(problem.data, problem.k, rules)
+    scan = scan_for(problem.data, problem.k, rules)
     try:
-        for step in lloyd(partition, start):
-            yield step, State(tuple(partition.labels()), step.means, step.number, step.centers)
+        for number, (centers, means, stop) in enumerate(run_passes(scan, start, rules), 1):
+            state = State(tuple(scan.labels(centers)), means, number, centers)
+            yield Pass(centers, means, stop), state
     except ERRORS:
         return
 

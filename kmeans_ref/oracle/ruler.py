@@ -7,10 +7,8 @@ from itertools import repeat
 from math import dist, fabs, inf
 from typing import NamedTuple
 
-from ..arithmetic import closest
-from ..dataset import Dataset, Totals
-from ..inputs import Centers, Row
-from ..partition import group
+from ..dataset import Dataset, Totals, group
+from ..lloyd import Centers, Row, nearest
 
 Labels = tuple[int, ...]
 
@@ -69,4 +67,4 @@ class Ruler:
 def _closest(point: Row, centers: Centers) -> int:
     """For distances that overflow a double."""
     placed = list(filter(None, centers))
-    return centers.index(placed[closest(point, placed)])
+    return centers.index(placed[nearest(point, placed)])

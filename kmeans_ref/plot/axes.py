@@ -11,7 +11,7 @@ from decimal import Context
 from fractions import Fraction
 from math import ceil, floor
 
-from ..inputs import Number
+from ..lloyd import Number
 from .figures import MOST_DIGITS, as_decimal, figure
 from .look import Units
 from .scene import GRID, INK, RULE, Box, Shape, Spot, Text, fitted, text_width

@@ -8,9 +8,9 @@ from dataclasses import replace
 from math import dist, inf
 from typing import TYPE_CHECKING
 
-from ..clusters import Clustering
+from ..clustering import Clustering
 from ..dataset import Dataset
-from ..inputs import Row
+from ..lloyd import Number, Row
 from .axes import Axis, Panel, room_for
 from .figures import counted, digits_to_tell, figure
 from .look import COLORS, Look
@@ -26,7 +26,7 @@ CROWD = 5000  # with more points, shapes are too small to tell apart, and not ev
 Groups = dict[tuple[float, int], list[Spot]]
 
 
-def clustering_scene(data: Dataset, result: Clustering, look: Look) -> Scene:
+def clustering_scene(data: Dataset, result: Clustering[Number], look: Look) -> Scene:
     centers = [center.coords for center in result.centers]
     view = View(data, centers, look, top=TOP, right=RIGHT, height=HEIGHT)
     if len(data) > CROWD:

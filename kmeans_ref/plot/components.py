@@ -9,7 +9,7 @@ from math import dist, fsum, hypot
 from operator import add, mul
 from random import Random
 
-from ..inputs import Number, Row
+from ..lloyd import Number, Row
 from .axes import Axis
 
 Vector = list[float]

@@ -7,9 +7,9 @@ from decimal import Context, Decimal
 from fractions import Fraction
 from textwrap import wrap
 
-from ..arithmetic import Fractions, Integers
-from ..inputs import Row
-from ..partition import group
+from ..dataset import group
+from ..lloyd import Row
+from ..rules.arithmetic import Fractions, Integers
 from .figures import MOST_DIGITS, as_decimal, digits_to_tell, figure
 from .story import Frame, Story
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from decimal import Context, Decimal
 
-from ..inputs import Number
+from ..lloyd import Number
 
 DIGITS, MOST_DIGITS = 5, 20
 

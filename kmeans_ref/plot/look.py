@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from math import ceil, dist, inf
 from typing import NamedTuple
 
-from ..inputs import Number
+from ..lloyd import Number
 from .scene import Outline, Spot
 
 # Colors that stay apart under color blindness: six of Okabe and Ito's, two of Tol's, a gray.

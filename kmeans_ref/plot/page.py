@@ -12,7 +12,7 @@ from itertools import islice
 from pkgutil import get_data
 from string import Template
 
-from ..inputs import Centers
+from ..lloyd import Centers
 from .charts import remarks, written_values
 from .figures import counted, figure
 from .regions import regions

@@ -7,11 +7,11 @@ import reprlib
 from collections.abc import Iterable, Sequence
 from typing import Union
 
-from ..clusters import Clustering
+from ..clustering import Clustering
 from ..dataset import Dataset
-from ..door import read_centers, read_data
 from ..files.replace import write_whole
-from ..inputs import KMeansError, Points, Row, Weights
+from ..inputs import Points, Weights, read_centers, read_data
+from ..lloyd import KMeansError, Number, Row
 from ..rules import Rules
 from ..search.choose import Choice
 from .charts import choice_scene, clustering_scene
@@ -27,7 +27,7 @@ PICTURES, PAGE = (".png", ".svg"), ".html"
 
 
 def save_plot(
-    result: Clustering | Choice,
+    result: Clustering[Number] | Choice,
     path: Path,
     *,
     columns: Iterable[str] | None = None,
@@ -68,12 +68,12 @@ def save_page(
     """
     ending(path, [PAGE])
     rules = Rules.named(rules)
-    data = read_data(points, weights, rules)
-    start = read_centers(initial, data, rules)
+    data = read_data(points, weights, rules.arithmetic.read)
+    start = read_centers(initial, data, rules.arithmetic.read)
     save_story(Story(data, start, rules, _look(data, columns, title)), path)
 
 
-def clustering_svg(result: Clustering) -> str:
+def clustering_svg(result: Clustering[Number]) -> str:
     """The picture that a notebook shows."""
     return to_svg(clustering_scene(_points_of(result), result, Look()))
 
@@ -98,7 +98,7 @@ def ending(path: Path, allowed: Sequence[str], advice: str = "") -> str:
     return found
 
 
-def _points_of(result: Clustering) -> Dataset:
+def _points_of(result: Clustering[Number]) -> Dataset:
     rows: list[Row] = [()] * len(result.labels)
     for cluster in result.clusters:
         for i, point in zip(cluster.indices, cluster.points):

@@ -7,25 +7,30 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from operator import ne
 from typing import Literal, NamedTuple
 
-from ..arithmetic import Integers
-from ..clusters import Clustering
-from ..dataset import Dataset
-from ..fast import partition_for
-from ..inputs import Centers, KMeansError, Row
-from ..lloyd import Pass, lloyd
-from ..partition import Partition, group
-from ..results import finish
-from ..rules import Rules
+from ..clustering import Clustering, run
+from ..dataset import Dataset, group
+from ..fast.scan import Scan
+from ..lloyd import Centers, KMeansError, Number, Row
+from ..rules import Rules, Stop, passes, scan_for
+from ..rules.arithmetic import Integers
 from .figures import DIGITS, counted, digits_to_tell, figure
 from .look import Look
 
 Kind = Literal["start", "assign", "update", "stop", "refine", "renumber", "skip"]
+
+
+class Pass(NamedTuple):
+    number: int
+    centers: Centers
+    means: Centers
+    stop: Stop | None
 
 
 class Frame(NamedTuple):
@@ -48,21 +53,22 @@ class Story:
     start: Centers
     rules: Rules
     look: Look
-    found: Clustering | None = None
+    found: Clustering[Number] | None = None
 
     def frames(self) -> Iterator[Frame]:
         frame = Frame("start", 0, self.start, (), Fraction(0), 0, self._opening())
         yield frame
-        partition = partition_for(self.data, len(self.start), self.rules)
+        scan = scan_for(self.data, len(self.start), self.rules)
         try:
-            for step in lloyd(partition, self.start):
-                yield (frame := self._assign(partition, frame))
-                yield (frame := self._update(partition, step, frame))
+            for number, taken in enumerate(passes(scan, self.start, self.rules), 1):
+                step = Pass(number, *taken)
+                yield (frame := self._assign(scan, frame))
+                yield (frame := self._update(scan, step, frame))
         except KMeansError:
-            if partition.centers == frame.centers:  # show the assignment that the update failed on
-                yield self._assign(partition, frame)
+            with suppress(KMeansError):  # show the assignment that the update failed on
+                yield self._assign(scan, frame)
             raise
-        yield (frame := self._stop(partition, step, frame))
+        yield (frame := self._stop(scan, step, frame))
         if self.found:
             yield from self._search(self.found, frame)
 
@@ -102,8 +108,8 @@ class Story:
             parts.append("The columns are standardized: figures count standard deviations.")
         return parts
 
-    def _assign(self, partition: Partition, before: Frame) -> Frame:
-        labels, inertia = tuple(partition.labels()), partition.inertia(before.centers)
+    def _assign(self, scan: Scan, before: Frame) -> Frame:
+        labels, inertia = tuple(scan.labels(before.centers)), scan.inertia(before.centers)
         moved = sum(map(ne, labels, before.labels)) if before.labels else len(labels)
         frame = Frame("assign", before.number + 1, before.centers, labels, inertia, moved, [])
         parts = ["Each point joins its nearest center."]
@@ -129,14 +135,17 @@ class Story:
         if len(rows) > 1:
             yield f"{_subject(len(rows) - 1, 'more point', 'tie')} too."
 
-    def _update(self, partition: Partition, step: Pass, before: Frame) -> Frame:
-        moved, inertia = sum(map(ne, step.means, step.centers)), partition.inertia(step.means)
+    def _update(self, scan: Scan, step: Pass, before: Frame) -> Frame:
+        moved, inertia = (
+            sum(map(ne, step.means, step.centers)),
+            scan.inertia(step.centers, step.means),
+        )
         cut = ", cut to a whole number" if isinstance(self.rules.arithmetic, Integers) else ""
         parts = [
             f"Each center goes to the mean of its points{cut}.",
             f"{_subject(moved, 'center', 'move')}.",
         ]
-        if empty := [j for j, (weight, *_) in enumerate(partition.totals()) if not weight]:
+        if empty := [j for j, (weight, *_) in enumerate(scan.totals(step.centers)) if not weight]:
             who = f"Cluster {self.name(empty[0])} has"
             who = f"{len(empty):,} clusters have" if len(empty) > 1 else who
             what = "weight" if self.data.weights else "points"
@@ -145,10 +154,13 @@ class Story:
         parts.append(_change(before.inertia, inertia))
         return Frame("update", step.number, step.means, before.labels, inertia, moved, parts)
 
-    def _stop(self, partition: Partition, last: Pass, before: Frame) -> Frame:
-        result = finish(partition, last)
+    def _stop(self, scan: Scan, last: Pass, before: Frame) -> Frame:
+        result = run(scan, self.start, self.rules)
         centers = tuple(center.coords for center in result.centers)
-        inertia, moved = partition.inertia(centers), sum(map(ne, result.labels, before.labels))
+        inertia, moved = (
+            scan.inertia(result.assigned_to, centers),
+            sum(map(ne, result.labels, before.labels)),
+        )
         parts = [f"The run stops after {counted(last.number, 'pass')}: {_why(self.rules, last)}."]
         if centers != last.means:
             parts.append("These rules return the centers from before the last update.")
@@ -157,7 +169,7 @@ class Story:
         parts.append(f"Inertia is {figure(inertia)}.")
         return Frame("stop", last.number, centers, result.labels, inertia, moved, parts)
 
-    def _search(self, found: Clustering, before: Frame) -> Iterator[Frame]:
+    def _search(self, found: Clustering[Number], before: Frame) -> Iterator[Frame]:
         """The search's result: first under the run's cluster numbers, then under its own."""
         sums, k = self.data.sums, len(found.centers)
         centers = tuple(center.coords for center in found.centers)

@@ -8,7 +8,7 @@ from math import ceil
 from random import Random
 
 from ..dataset import Dataset
-from ..inputs import Number, Row
+from ..lloyd import Number, Row
 from .axes import Axis, Panel, room_for
 from .components import Components
 from .look import Look, Units

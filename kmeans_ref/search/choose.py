@@ -8,11 +8,10 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..door import read_data
-from ..inputs import KMeansError, Points, Weights, read_whole
-from ..progress import Listener
+from ..inputs import Listener, Points, Weights, check_helpers, read_data, read_whole
+from ..lloyd import KMeansError
 from ..rules import Rules
-from .find import check_helpers, run_all, search
+from .find import run_all, search
 from .pool import Found, Pool
 from .seeding import quiet
 from .silhouette import EXACT_UP_TO, SAMPLE, silhouette
@@ -77,7 +76,7 @@ def choose(
     >>> choose([1, 2, 3, 11, 12, 13, 31, 32, 33]).k
     3
     """
-    data, seed = read_data(points, weights, Rules()), read_whole(seed, "seed", least=0)
+    data, seed = read_data(points, weights), read_whole(seed, "seed", least=0)
     check_helpers(executor, progress)
     pool = Pool(data, Rules())
     ks = _possible(ks, pool)

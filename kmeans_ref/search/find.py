@@ -7,8 +7,8 @@ from random import Random
 from typing import TYPE_CHECKING, Callable, TypeVar
 
 from ..dataset import Dataset
-from ..inputs import Centers, KMeansError
-from ..progress import Listener, Progress
+from ..inputs import Listener, Progress
+from ..lloyd import Centers
 from ..rules import Rules
 from .pool import Found, Pool
 from .refine import refined
@@ -45,13 +45,6 @@ def first_start(data: Dataset, k: int, seed: int, rules: Rules) -> Centers:
 
 def _random(seed: int, restart: int) -> Random:
     return Random(seed << 64 | restart)
-
-
-def check_helpers(executor: object, progress: object) -> None:
-    if executor is not None and not callable(getattr(executor, "map", None)):
-        raise KMeansError(f"executor is {executor!r}; give a concurrent.futures.Executor")
-    if progress is not None and not callable(progress):
-        raise KMeansError(f"progress is {progress!r}; give a function of one argument")
 
 
 def run_all(

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from fractions import Fraction
 from math import ceil
+from typing import cast
 
-from ..clusters import Clustering
+from ..clustering import Clustering
 from ..dataset import Sums
-from ..door import read_data
-from ..inputs import KMeansError, Points, Weights, read_whole
+from ..inputs import Points, Weights, read_data, read_whole
+from ..lloyd import KMeansError
 from ..rules import Rules
 from .line import best_runs
 from .pool import Pool
@@ -27,7 +28,7 @@ def optimum(points: Points, k: int, *, weights: Weights | None = None) -> Cluste
     >>> optimum([0, 1, 2, 6, 9], 2).centers
     (Point((1.0,)), Point((7.5,)))
     """
-    data, k = read_data(points, weights, Rules()), read_whole(k, "k")
+    data, k = read_data(points, weights), read_whole(k, "k")
     pool = Pool(data, Rules())
     pool.require(k)
     n = len(pool.data)
@@ -42,7 +43,7 @@ def optimum(points: Points, k: int, *, weights: Weights | None = None) -> Cluste
             f"optimum takes at most {MAX_POINTS} distinct points in two or more dimensions, "
             f"and the data has {n}; use kmeans, which searches without proof"
         )
-    return pool.clustering(data, pool.descend(centers))
+    return cast("Clustering", pool.clustering(data, pool.descend(centers)))
 
 
 class _BranchAndBound:

@@ -9,15 +9,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, cast
 
-from ..clusters import Clustering, Stop
-from ..dataset import Dataset
-from ..fast import partition_for
-from ..inputs import Centers, KMeansError, Number, Row
-from ..lloyd import Pass
-from ..partition import Partition
-from ..progress import Listener
-from ..results import finish, run
-from ..rules import Rules
+from ..clustering import Clustering
+from ..dataset import Dataset, group
+from ..inputs import Listener, Progress
+from ..lloyd import Centers, KMeansError, Number, Row
+from ..rules import Rules, Stop, passes, scan_for
 from .sketch import Sketch, errors, gaps
 
 
@@ -78,58 +74,47 @@ class Pool:
 
         Sorting can flip a tie, and a filled cluster draws points, so either calls for another run.
         """
-        cap, passes = self.rules.max_iterations, 0
-        centers = tuple(sorted(centers))
+        cap, made, k = self.rules.max_iterations, 0, len(centers)
+        scan, centers = scan_for(self.data, k, self.rules, self.accelerate), tuple(sorted(centers))
         while True:
-            rules = replace(self.rules, max_iterations=cap and max(cap - passes, 1))
-            partition = partition_for(self.data, len(centers), rules, self.accelerate)
-            if passes != cap:
-                last = run(partition, centers, progress)
-                centers, passes = last.means, passes + last.number
-            if partition.centers != centers:  # the cap cut this run short, or left it no pass
-                partition.assign(centers)
-            mended = tuple(sorted(self._refill(partition)))
+            if made != cap:
+                rules = replace(self.rules, max_iterations=cap and cap - made)
+                for _, means, _ in passes(scan, centers, rules):
+                    centers, made = means, made + 1
+                    if progress:
+                        progress(Progress("lloyd", made, cap))
+            labels = scan.labels(centers)
+            mended = tuple(sorted(self._refill(centers, labels)))
             if mended == centers:
-                rests = passes != cap or partition.update(passes) == centers
-                inertia = partition.inertia(centers) / self.weight_scale
-                stop: Stop = "converged" if rests else "max-iterations"
-                return Found(inertia, centers, partition.labels(), passes, stop)
+                rests = tuple(scan.means(centers)) == centers
+                inertia = scan.inertia(centers) / self.weight_scale
+                return Found(
+                    inertia, centers, labels, made, "converged" if rests else "max-iterations"
+                )
             centers = mended
 
-    def _refill(self, partition: Partition) -> Centers:
+    def _refill(self, centers: Centers, labels: Sequence[int]) -> Centers:
         """Move the centers of empty clusters onto the points that are served worst."""
-        used = sorted(set(partition.labels()))
-        kept = tuple(partition.centers[j] for j in used)
-        if len(kept) == len(partition.centers):
+        kept = tuple(centers[j] for j in sorted(set(labels)))
+        if len(kept) == len(centers):
             return kept
         costs = [0.0] * len(self.data)
-        for members in filter(None, partition.groups()):
+        for members in filter(None, group(labels, len(centers))):
             part = self.sketch.part(members)
             for i, cost in zip(members, errors(part.weights, gaps(part.points, part.mean()))):
                 costs[i] = cost
         taken = set(kept)
         free = [i for i, point in enumerate(self.data.points) if point not in taken]
         free.sort(key=costs.__getitem__, reverse=True)
-        return kept + self.rows(free[: len(partition.centers) - len(kept)])
+        return kept + self.rows(free[: len(centers) - len(kept)])
 
-    def clustering(self, data: Dataset, found: Found) -> Clustering:
+    def clustering(self, data: Dataset, found: Found) -> Clustering[Number]:
         """Carry a result back to the rows that the pool was made from."""
         label_of = dict(zip(self.data.points, found.labels))
         if data.weights and (weightless := [p for p in data.points if p not in label_of]):
             label_of.update(
                 zip(weightless, self.rules.nearest(Dataset.of(weightless), found.centers))
             )
-        known = _Known(data, self.rules, found, [label_of[point] for point in data.points])
-        last = Pass(found.iterations, found.centers, found.centers, "converged")
-        return replace(finish(known, last), stop=found.stop)
-
-
-class _Known(Partition):
-    """A partition whose labels and inertia need not be worked out again."""
-
-    def __init__(self, data: Dataset, rules: Rules, found: Found, labels: list[int]) -> None:
-        super().__init__(data, rules)
-        self.centers, self._labels, self._inertia = found.centers, labels, found.inertia
-
-    def inertia(self, centers: Centers) -> Fraction:
-        return self._inertia
+        labels = [label_of[point] for point in data.points]
+        inertia, centers, _, iterations, stop = found
+        return Clustering.of(data, self.rules, labels, centers, inertia, iterations, stop)

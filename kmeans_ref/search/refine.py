@@ -9,8 +9,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from random import Random
 
-from ..partition import group
-from ..progress import Listener
+from ..dataset import group
+from ..inputs import Listener
 from .line import best_runs
 from .moves import Group, polish
 from .pool import Found, Pool

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import fsum
 from random import Random
 
-from ..progress import Listener, Progress
+from ..inputs import Listener, Progress
 from .sketch import Sketch, draw, errors, evenly, gaps
 
 JURY = 200  # how many points judge the candidates for a center

@@ -9,7 +9,7 @@ from operator import mul
 from random import Random
 from typing import Callable
 
-from ..partition import group
+from ..dataset import group
 from .sketch import BLUR, Sketch, Spot, distance, draw, evenly
 
 EXACT_UP_TO = 2000  # distinct points: every pair is measured

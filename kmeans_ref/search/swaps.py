@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from math import inf
 from random import Random
 
-from ..partition import group
-from ..progress import Listener, Progress
+from ..dataset import group
+from ..inputs import Listener, Progress
 from .moves import Group, inertia, regroup, settle
 from .seeding import at_random
 from .sketch import Sketch, Spot, draw, gaps

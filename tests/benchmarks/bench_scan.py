@@ -3,9 +3,8 @@
 from random import Random
 
 from kmeans_ref import kmeans
-from kmeans_ref.door import read_data
-from kmeans_ref.partition import Partition
-from kmeans_ref.rules import Rules
+from kmeans_ref.fast.scan import Scan
+from kmeans_ref.inputs import read_data
 
 from .baselines import tight
 from .bench_lloyd import OUTLIER, workloads
@@ -13,11 +12,10 @@ from .harness import row, seconds, table
 
 
 def compare(points, start):
-    partition = Partition(read_data(points, None, Rules()), Rules())
+    data = read_data(points)
 
     def one_pass():
-        partition.assign(start)
-        partition.update(1)
+        Scan(data).means(start)
 
     def run(rules):
         options = {"rules": rules, "accelerate": False, "max_iterations": 10}

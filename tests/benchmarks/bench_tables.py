@@ -7,9 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from kmeans_ref.arithmetic import Fractions, Rounded
 from kmeans_ref.files.labelled import labelled
 from kmeans_ref.files.table import Options, read_table
+from kmeans_ref.rules.arithmetic import Fractions, Rounded
 
 from ..support import ROOT
 from .harness import blobs, command_seconds, row, seconds, table, write_csv

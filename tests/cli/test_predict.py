@@ -10,12 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kmeans_ref import KMeansError
-from kmeans_ref.files.stored import Stored, read_stored
+from kmeans_ref.clustering.stored import Stored, read_stored
 from kmeans_ref.rules import PRESETS
 
+from ..support import DATA
 from .conftest import run, run_json
 
-FORMAT_1 = Path(__file__).with_name("format-1.json")  # every later version must open it as it is
+FORMAT_1 = DATA / "format-1.json"  # every later version must open it as it is
 
 
 def predicted(*words):

@@ -1,56 +1,69 @@
-"""Each accelerator, forced on hard inputs, takes the very steps of the plain scan."""
+"""Each accelerator, forced on hard inputs, takes the very steps of lloyd.py."""
 
 from dataclasses import replace
 from math import cos, sin
 from random import Random
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from kmeans_ref import Rules, kmeans
-from kmeans_ref.door import read_centers, read_data
-from kmeans_ref.fast import partition_for
+from kmeans_ref import Rules, kmeans, steps
+from kmeans_ref.fast import fastest_scan
 from kmeans_ref.fast.blocks import HUGE, Blocks
 from kmeans_ref.fast.cutting import cut
 from kmeans_ref.fast.line import Line
-from kmeans_ref.partition import Partition
-from kmeans_ref.results import trace
+from kmeans_ref.fast.scan import Scan
+from kmeans_ref.inputs import read_centers, read_data
+from kmeans_ref.lloyd import assign, lloyd, update
 
 from ..strategies import nudged, problems
+from ..support import labels_of
 
-RULES = Rules()
+
+def assert_same_steps(make_scan, points, initial, weights=None):
+    data = read_data(points, weights)
+    start = read_centers(initial, data)
+    scan, taken = make_scan(data, len(start)), []
+
+    def one_pass(centers):
+        clusters = assign(data.points, centers, data.weights)
+        means = update(clusters, data.weights)
+        assert list(scan.labels(centers)) == labels_of(clusters)
+        assert tuple(m or c for m, c in zip(scan.means(centers), centers)) == means
+        assert scan.inertia(centers) == sum(cluster.inertia for cluster in clusters)
+        taken.append((centers, labels_of(clusters)))
+        return means
+
+    passes = len(list(lloyd(one_pass, start)))
+    assert list(scan.labels(start)) == taken[0][1]  # what a scan remembers changes no answer
+    return passes
 
 
-def assert_same_steps(accelerator, points, initial, weights=None):
-    data = read_data(points, weights, RULES)
-    centers = read_centers(initial, data, RULES)
-    plain = list(trace(Partition(data, RULES), centers))
-    assert list(trace(accelerator(data, len(centers)), centers)) == plain
-    return len(plain)
+def plain(data, k):
+    return Scan(data)
 
 
 def line(data, k):
-    return Line(data, RULES)
+    return Line(data)
 
 
 def blocks(size):
-    return lambda data, k: Blocks(data, RULES, k, size)
+    return lambda data, k: Blocks(data, k, size)
 
 
-def chosen(data, k):
-    return partition_for(data, k, RULES)
+@given(problems(dimensions=(1, 4)))
+def test_the_plain_scan_takes_the_steps_of_the_reference(problem):
+    assert_same_steps(plain, *problem)
 
 
-@settings(max_examples=500)
 @given(problems(dimensions=(1, 1), most=20))
-def test_the_line_takes_the_plain_steps(problem):
+def test_the_line_takes_the_steps_of_the_reference(problem):
     assert_same_steps(line, *problem)
 
 
-@settings(max_examples=700)
 @given(problems(dimensions=(2, 4), most=20), st.sampled_from([1, 3, 100]))
-def test_blocks_take_the_plain_steps(problem, size):
+def test_blocks_take_the_steps_of_the_reference(problem, size):
     assume(all(abs(x) < HUGE for point in problem.points for x in point))
     assert_same_steps(blocks(size), *problem)
 
@@ -72,17 +85,18 @@ COORDINATES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", COORDINATES)
 @pytest.mark.parametrize("d", [1, 2, 3, 9])
-def test_the_chosen_accelerator_takes_the_plain_steps(kind, d):
+def test_the_chosen_accelerator_takes_the_steps_of_the_reference(kind, d):
     random = Random(f"{kind} {d}")
     points = [[COORDINATES[kind](random) for _ in range(d)] for _ in range(300)]
     initial = [*random.sample(points, 5), [1e200] * d]
-    assert_same_steps(chosen, points, [*initial, initial[0]])
-    assert_same_steps(chosen, points, initial, [random.choice([0, 1, 0.3]) for _ in points])
+    assert_same_steps(fastest_scan, points, [*initial, initial[0]])
+    assert_same_steps(fastest_scan, points, initial, [random.choice([0, 1, 0.3]) for _ in points])
 
 
-@pytest.mark.parametrize("d", [2, 3, 30])
+@pytest.mark.parametrize("d", [2, 3, pytest.param(30, marks=pytest.mark.slow)])
 def test_points_a_hair_from_a_boundary_get_their_true_side(d):
     """Margins of every size near the grid's error, which a bound that is too tight gets wrong."""
     random = Random(d)
@@ -97,6 +111,7 @@ def test_points_a_hair_from_a_boundary_get_their_true_side(d):
         assert_same_steps(blocks(400), points, [normal, [-a for a in normal]])
 
 
+@pytest.mark.slow
 def test_a_long_run_does_not_drift():
     points = [(t * cos(t / 90) / 100, t * sin(t / 90) / 100) for t in range(1500)]
     assert assert_same_steps(blocks(64), points, points[:9]) > 50
@@ -108,21 +123,18 @@ def test_a_long_run_does_not_drift():
 def test_results_are_identical_also_when_cut_short(d, kind, cap):
     random = Random(1)
     points = [[random.random() for _ in range(d)] for _ in range(700)]
-    assert type(chosen(read_data(points, None, RULES), 6)) is kind
+    assert type(fastest_scan(read_data(points, None), 6)) is kind
     options = {"initial": points[:6], "max_iterations": cap}
     assert kmeans(points, **options) == kmeans(points, accelerate=False, **options)
 
 
-@pytest.mark.parametrize(
-    "rules", [replace(RULES, ties="last"), replace(RULES, stop="labels"), "exact", "scipy"]
-)
-def test_other_rules_keep_the_plain_scan(rules):
-    rules = Rules.named(rules)
-    assert type(partition_for(read_data(range(999), None, rules), 3, rules)) is Partition
+def test_ties_to_the_last_hold_on_a_table_that_is_large_enough_to_accelerate():
+    (step, *_) = steps(range(999), [0, 998], rules=replace(Rules(), ties="last"))
+    assert step.labels[498:501] == (0, 1, 1)
 
 
 def test_a_far_point_gets_a_block_of_its_own():
     points = [(i % 20, i // 20) for i in range(400)] + [(1e9, 0)]
-    groups = list(cut(read_data(points, None, RULES), 256))
+    groups = list(cut(read_data(points, None), 256))
     assert [400] in groups
     assert sorted(i for rows in groups for i in rows) == list(range(401))

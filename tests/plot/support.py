@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from hypothesis import strategies as st
 
 from kmeans_ref import Rules, kmeans
-from kmeans_ref.door import read_centers, read_data
+from kmeans_ref.inputs import read_centers, read_data
 from kmeans_ref.plot.charts import clustering_scene
 from kmeans_ref.plot.look import Look
 from kmeans_ref.plot.story import Story
@@ -30,13 +30,15 @@ def runs(draw, numbers, dimensions=(1, 2, 3)):
 
 def story(points, initial, rules="default", weights=None, look=None, found=None):
     rules = Rules.named(rules)
-    data = read_data(points, weights, rules)
-    return Story(data, read_centers(initial, data, rules), rules, look or Look(), found)
+    data = read_data(points, weights, rules.arithmetic.read)
+    return Story(
+        data, read_centers(initial, data, rules.arithmetic.read), rules, look or Look(), found
+    )
 
 
 def scene(points, initial, rules="default", weights=None, look=None, **options):
     result = kmeans(points, initial=initial, rules=rules, weights=weights, **options)
-    data = read_data(points, weights, Rules.named(rules))
+    data = read_data(points, weights, Rules.named(rules).arithmetic.read)
     return clustering_scene(data, result, look or Look())
 
 

@@ -55,7 +55,7 @@ CYCLE = [
     ("points", "initial", "rules", "said"),
     [
         ([0, 2, 3, 9], [0, 2], "default", "after 4 passes: no center moved"),
-        ([0, 2, 3, 9], [0, 2], "scipy", "after 10 passes: that is the most allowed"),
+        ([0, 2, 3, 9], [0, 2], "scipy", "after 10 passes: no center moved"),
         ([0, 2, 3, 9], [0, 2], Rules(max_iterations=1), "One last assignment moves 1 point."),
         ([0, 2, 3, 9], [0, 2], Rules(stop="one-rests"), "after 1 pass: one center did not move"),
         ([0, 1e-5], [0], "plane-tutorial", "by less than 0.0001. These rules return the centers"),

@@ -1,4 +1,4 @@
-"""RESULT.json: written by `fit --json`, and read back by `predict` and `check`."""
+"""The result as a file, in format 1: what `fit --json` prints and `Clustering.save` writes."""
 
 from __future__ import annotations
 
@@ -10,10 +10,12 @@ from fractions import Fraction
 from math import inf, isfinite, nan
 from typing import Callable, TypeVar, Union
 
-from ..inputs import Centers, KMeansError, Number, Row
+from ..dataset import as_rows
+from ..files.text import MAX_CHARACTERS, quoted, read_text, source_name
+from ..inputs import read_points
+from ..lloyd import Centers, KMeansError, Number, Row
 from ..rules import PRESETS
 from .scaling import Scaling
-from .text import MAX_CHARACTERS, quoted, read_text, source_name
 
 FORMAT = 1
 T = TypeVar("T")
@@ -39,11 +41,31 @@ class Stored:
     header: bool | None = None  # only if it was given as an option
     decimal: str | None = None
     separator: str | None = None  # of the file that had this `decimal` mark
+    missing: tuple[str, ...] | None = None  # the `--missing` tokens
+    units: tuple[str, ...] | None = None  # for each column, such as "%", "$" or ""
+    fill: Row | None = None  # for each column, what `--fill-missing` put in its gaps
     labels: tuple[Label, ...] | None = None  # one a data row, None for a dropped one
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The columns' names, unless they have only numbers."""
+        columns = self.columns or ()
+        return () if columns == numbered(len(columns)) else columns
+
+    def rows(self, key: str) -> Centers:
+        """The centers under this key, checked, in the arithmetic of the rules."""
+        arithmetic = PRESETS[self.rules or "default"].arithmetic
+        values, d = read_points(getattr(self, key), arithmetic.read, key)
+        return tuple(as_rows(map(arithmetic.number, values), d))
 
     def to_json(self) -> str:
         parts = {field.name: getattr(self, field.name) for field in fields(self)}
         return as_json({key: value for key, value in parts.items() if value is not None})
+
+
+def numbered(dimensions: int) -> tuple[str, ...]:
+    """The names of columns that have none."""
+    return tuple(str(i + 1) for i in range(dimensions))
 
 
 def as_json(parts: dict[str, object]) -> str:
@@ -125,6 +147,10 @@ def _unsound(stored: Stored) -> str | None:
         return "centers"
     if stored.assigned_to is not None and not fits(stored.assigned_to, k):
         return "assigned_to"
+    if stored.units is not None and len(stored.units) != d:
+        return "units"
+    if stored.fill is not None and not fits((stored.fill,), 1):
+        return "fill"
     if scaling := stored.scaling:
         if not fits(stored.scaled_centers, k):
             return "scaled_centers"
@@ -184,11 +210,12 @@ def _scaling(value: object) -> Scaling:
 _BARE = ("labels", "centers", "inertia", "iterations")
 _READERS: dict[str, Callable[[object], object]] = {
     "format": _a(int),
-    "columns": _each(_a(str)),
+    **dict.fromkeys(["columns", "missing", "units"], _each(_a(str))),
     "sizes": _each(_a(int)),
     "inertia": _number,
     "iterations": _whole,
     "scaling": _scaling,
+    "fill": _row,
     "header": _a(bool),
     "labels": _each(_label),
     **dict.fromkeys(["rules", "stop", "weights", "decimal", "separator"], _a(str)),

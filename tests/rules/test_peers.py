@@ -9,8 +9,8 @@ import pytest
 
 from kmeans_ref import KMeansError, Rules, kmeans, steps
 
-from . import model
-from .support import need_module, need_program
+from .. import model
+from ..support import need_module, need_program
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

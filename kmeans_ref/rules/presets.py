@@ -1,16 +1,17 @@
-"""The few choices on which k-means programs differ, and the presets that make them."""
+"""Rules, and the presets that mirror other programs."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Literal, get_args
 
+from ..dataset import Dataset
+from ..inputs import read_whole
+from ..lloyd import KMeansError, Row
 from .arithmetic import Arithmetic, Fractions, Integers, Rounded
-from .dataset import Dataset
-from .inputs import KMeansError, Row, read_whole
-from .mimic import PlainDoubles
+from .plain_doubles import PlainDoubles
 
 Ties = Literal["first", "last"]
 Empty = Literal[
@@ -79,6 +80,14 @@ class Rules:
         if not isinstance(name, str) or name not in PRESETS:
             raise KMeansError(f"no rules are named {name!r}; choose from {', '.join(PRESETS)}")
         return PRESETS[name]
+
+    @property
+    def name(self) -> str | None:
+        """The name of the preset that these rules are, but for their cap on passes."""
+        for name, preset in PRESETS.items():
+            if replace(preset, max_iterations=1) == replace(self, max_iterations=1):
+                return name
+        return None
 
     def nearest(self, data: Dataset, centers: Sequence[Row]) -> list[int]:
         """Label each point with its nearest center, breaking ties by these rules."""

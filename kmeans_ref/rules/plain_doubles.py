@@ -1,4 +1,4 @@
-"""How other programs compute, for the presets that mirror them. A first reading can skip this."""
+"""How other programs compute, for the presets that mirror them."""
 
 from __future__ import annotations
 
@@ -9,9 +9,9 @@ from itertools import repeat
 from math import inf, isfinite, sqrt
 from operator import add, mul, sub
 
+from ..dataset import Dataset
+from ..lloyd import Centers, KMeansError, Number, Row
 from .arithmetic import Arithmetic, Rounded
-from .dataset import Dataset
-from .inputs import Centers, KMeansError, Number, Row
 
 OVERFLOW = 'plain doubles overflow on these points; use rules="default", which cannot'
 
@@ -59,14 +59,15 @@ def total(values: Iterable[Number]) -> float:
     return reduce(add, values, 0.0)
 
 
-def squared_distance(a: Row, b: Row) -> float:
+def plain_square(a: Row, b: Row) -> float:
+    """The squared distance, rounded at every step."""
     return total(gap * gap for gap in map(sub, a, b))
 
 
 def mean_variance(data: Dataset) -> float:
     """The mean of the columns' variances, without weights: scikit-learn's unit of tolerance."""
     middle = _middle(data)
-    return total(squared_distance(point, middle) for point in data.points) / len(data.values)
+    return total(plain_square(point, middle) for point in data.points) / len(data.values)
 
 
 def relocated_means(
@@ -78,7 +79,7 @@ def relocated_means(
     for i, label in enumerate(labels):
         if weights[i]:
             groups[label].append(i)
-    gaps = [squared_distance(p, centers[label]) for p, label in zip(data.points, labels)]
+    gaps = [plain_square(p, centers[label]) for p, label in zip(data.points, labels)]
     farthest = sorted(range(len(data)), key=gaps.__getitem__, reverse=True)
     if max(gaps) > 0:
         for group, i in zip([group for group in groups if not group], farthest):

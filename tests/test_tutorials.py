@@ -7,9 +7,8 @@ import sys
 import pytest
 
 from kmeans_ref import kmeans
-from kmeans_ref.tutorials import plane
 
-from ..support import DATA, ROOT, cli
+from .support import DATA, ROOT, cli
 
 SAMPLE = "2 4 10 12 3 20 30 11 25 23 2 16"
 
@@ -65,7 +64,8 @@ def test_each_prompt_comes_before_its_answer_is_read():
 
 
 def test_the_plane_pages_sample_is_a_worse_fixed_point():
-    program = kmeans(plane.POINTS, initial=plane.PROGRAM_START, rules=plane.RULES)
-    page = kmeans(plane.POINTS, initial=plane.PAGE_START, rules=plane.RULES)
+    points = [(2, 3), (5, 3.4), (1.3, 1), (3, 4), (2, 3.5), (7, 5)]
+    program = kmeans(points, initial=[points[0], points[3]], rules="plane-tutorial")
+    page = kmeans(points, initial=[points[3], points[5]], rules="plane-tutorial")
     assert (program.iterations, round(program.inertia, 9)) == (3, 9.935)
     assert round(page.inertia, 9) == 13.72

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import cycle
 from math import isfinite, isqrt
-from operator import mul
+from operator import mul, sub, truediv
 
 from ..dataset import Dataset
-from ..inputs import KMeansError, Number, Row
+from ..lloyd import KMeansError, Number, Row
 
 
 @dataclass(frozen=True)
@@ -20,13 +21,13 @@ class Scaling:
     scales: Row
 
     @classmethod
-    def of(cls, points: Sequence[Row], weights: list[Number] | None = None) -> Scaling:
+    def of(cls, data: Dataset) -> Scaling:
         """From exact sums, so the bits do not depend on row order. A constant column has scale 1.
 
-        >>> Scaling.of([(1.0, 7.0), (5.0, 7.0)])
+        >>> Scaling.of(Dataset.of([(1.0, 7.0), (5.0, 7.0)]))
         Scaling(means=(3.0, 7.0), scales=(2.0, 1.0))
         """
-        sums = Dataset.of(points, weights).sums
+        sums = data.sums
         weight, means, scales = sum(sums.weights), [], []
         for column, weighted in zip(sums.columns, sums.weighted):
             total, squares = sum(weighted), sum(map(mul, weighted, column))
@@ -35,14 +36,11 @@ class Scaling:
             scales.append(_root(variance) or 1.0)
         return cls(tuple(means), tuple(scales))
 
-    def apply(self, points: Sequence[Row]) -> list[Row]:
-        columns = [
-            [(x - mean) / scale for x in column]
-            for column, mean, scale in zip(zip(*points), self.means, self.scales)
-        ]
-        if not all(all(map(isfinite, column)) for column in columns):
+    def apply(self, data: Dataset) -> Dataset:
+        values = list(map(truediv, map(sub, data.values, cycle(self.means)), cycle(self.scales)))
+        if not all(map(isfinite, values)):
             raise KMeansError("a value is too large to standardize; use smaller units")
-        return list(zip(*columns))
+        return replace(data, values=values)
 
     def undo(self, point: Sequence[Number]) -> Row:
         return tuple(z * scale + mean for z, mean, scale in zip(point, self.means, self.scales))

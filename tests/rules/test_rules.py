@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 from fractions import Fraction
 from math import nan
@@ -70,3 +71,27 @@ def test_exact_is_not_misled_by_the_nearest_doubles():
     first, point, second = (10**15 + Fraction(n, 100) for n in (-6, 6, 7))
     assert float(first) == float(point) != float(second)
     assert kmeans([point], initial=[first, second], rules="exact").labels == (1,)
+
+
+def test_scipys_ten_passes_have_converged_if_the_centers_rest():
+    result = kmeans([0, 2, 10, 12], initial=[0, 12], rules="scipy")
+    assert (result.stop, result.iterations) == ("converged", 10)
+    assert kmeans(range(999), initial=[0, 1, 2], rules="scipy").stop == "max-iterations"
+
+
+def test_scikit_learns_rule_stops_at_a_shift_of_zero_with_no_tolerance():
+    rules = replace(Rules.named("sklearn"), tolerance=0)
+    result = kmeans([0, 2, 10, 12], initial=[1, 11], rules=rules)
+    assert (result.stop, result.iterations) == ("converged", 1)
+
+
+def test_a_run_that_cannot_cycle_keeps_no_history():
+    def peak(passes):
+        tracemalloc.start()
+        result = kmeans(range(3000), initial=range(100), max_iterations=passes)
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert result.iterations == passes
+        return most
+
+    assert peak(200) < 1.2 * peak(5)

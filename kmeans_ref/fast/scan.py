@@ -1,0 +1,104 @@
+"""The plain scan: `lloyd.assign` and `lloyd.update`, with the inner loops in C.
+
+Why it is right. Doubles measure every point against every center, and decide only where they
+cannot be wrong; integers decide the rest. Totals are exact integers, and a mean is rounded once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import chain, repeat
+from math import dist, hypot
+from operator import sub
+
+from ..dataset import Dataset, Sums, Totals, as_integers, as_rows, group
+from ..lloyd import Centers, Row
+
+# math.dist is off by a few parts in 2**53, and by a few times 2**-1074 among subnormals. So a
+# distance above `best * SLACK + TINY` is truly longer than `best`, with a wide margin.
+SLACK = 1 + 2.0**-40
+TINY = 2.0**-1070
+
+
+class Scan:
+    """What any centers make of one table of doubles. An accelerator is a Scan that skips work.
+
+    Every method is a function of its arguments alone: what a Scan remembers only saves time.
+    """
+
+    def __init__(self, data: Dataset) -> None:
+        self.data = data
+        self._centers: Centers = ()
+        self._labels: list[int] = []
+
+    @cached_property
+    def sums(self) -> Sums:
+        return self.data.sums
+
+    def labels(self, centers: Centers) -> Sequence[int]:
+        """Each point's nearest center."""
+        if centers != self._centers:
+            self._centers, self._labels = centers, self._nearest(centers)
+        return self._labels
+
+    def totals(self, centers: Centers) -> Sequence[Totals]:
+        """The exact totals of each center's points."""
+        return list(map(self.sums.totals, group(self.labels(centers), len(centers))))
+
+    def means(self, centers: Centers) -> list[Row | None]:
+        """The mean of each center's points, or None where they weigh nothing."""
+        return list(map(self.sums.mean, self.totals(centers)))
+
+    def inertia(self, centers: Centers, about: Centers | None = None) -> Fraction:
+        """The true inertia of each center's points: about that center, unless others are given."""
+        return self.sums.inertia(self.totals(centers), about or centers)
+
+    def _nearest(self, centers: Centers) -> list[int]:
+        return nearest_of_doubles(self.data, centers)
+
+
+def nearest_of_doubles(data: Dataset, centers: Sequence[Row]) -> list[int]:
+    """`lloyd.nearest` for every point, where points and centers are doubles."""
+    return _screened(data, centers, data.points, centers, [TINY] * len(centers))
+
+
+def nearest_of_numbers(data: Dataset, centers: Sequence[Row]) -> list[int]:
+    """The same for integers and fractions of any size."""
+    try:
+        points, rough = data.doubles, [tuple(map(float, center)) for center in centers]
+    except OverflowError:
+        return [_closest(point, centers) for point in data.points]
+    # Rounding to doubles moves a point or center by up to 2**-53 of its length.
+    blur = [hypot(*center) * 2.0**-48 + TINY * len(center) for center in rough]
+    return _screened(data, centers, points, rough, blur)
+
+
+def _screened(
+    data: Dataset,
+    centers: Sequence[Row],
+    rough_points: Sequence[Row],
+    rough_centers: Sequence[Row],
+    blur: Sequence[float],
+) -> list[int]:
+    if len(centers) == 1:
+        return [0] * len(data)
+    labels: list[int] = []
+    for gaps in zip(*[map(dist, rough_points, repeat(center)) for center in rough_centers]):
+        ranked = sorted(gaps)
+        label = gaps.index(ranked[0])
+        limit = ranked[0] * SLACK + blur[label]
+        if ranked[1] <= limit:  # too close to call
+            close = [j for j, gap in enumerate(gaps) if gap <= limit]
+            label = close[_closest(data.points[len(labels)], [centers[j] for j in close])]
+        labels.append(label)
+    return labels
+
+
+def _closest(point: Row, centers: Sequence[Row]) -> int:
+    """`lloyd.nearest` in integers, which keeps a table full of ties from being slow."""
+    integers, _ = as_integers([*point, *chain.from_iterable(centers)])
+    p, *others = as_rows(integers, len(point))
+    squares = [sum([gap * gap for gap in map(sub, p, center)]) for center in others]
+    return squares.index(min(squares))
