@@ -12,13 +12,16 @@ from .clustering.result import unscaled
 from .clustering.scaling import Scaling
 from .dataset import Dataset
 from .inputs import (
+    MAX_RESTARTS,
     Listener,
     Points,
     Weights,
-    check_helpers,
+    brief,
     read_centers,
     read_data,
+    read_executor,
     read_flag,
+    read_progress,
     read_whole,
 )
 from .lloyd import KMeansError, Number
@@ -95,11 +98,12 @@ def kmeans(
     if max_iterations is not None:
         rules = replace(rules, max_iterations=max_iterations)
     k = None if k is None else read_whole(k, "k")
-    seed, restarts = read_whole(seed, "seed", least=0), read_whole(restarts, "restarts")
+    seed = read_whole(seed, "seed", least=0)
+    restarts = read_whole(restarts, "restarts", most=MAX_RESTARTS)
     refine, accelerate = read_flag(refine, "refine"), read_flag(accelerate, "accelerate")
     if read_flag(standardize, "standardize") and rules.name != "default":
         raise KMeansError('standardize rounds, so it works under rules="default" only')
-    check_helpers(executor, progress)
+    executor, progress = read_executor(executor), read_progress(progress)
     given = read_data(points, weights, rules.arithmetic.read)
     scaling = Scaling.of(given) if standardize else None
     data = scaling.apply(given) if scaling else given
@@ -107,7 +111,7 @@ def kmeans(
     if initial is None or isinstance(initial, str):
         start = "k-means++" if initial is None else initial
         if start not in STARTS:
-            raise KMeansError(f'initial is {start!r}; give centers, "k-means++" or "random"')
+            raise KMeansError(f'initial is {brief(start)}; give centers, "k-means++" or "random"')
         if k is None:
             raise KMeansError("give k, the number of clusters, or initial, the starting centers")
         if rules.name not in ("default", "exact"):

@@ -1,116 +1,261 @@
-"""KMeans: scikit-learn's interface over `kmeans()`, for machines that do not have scikit-learn."""
+"""KMeans: scikit-learn's interface over this package. Only here are other packages imported."""
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
-from math import dist
-from typing import Literal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
+from inspect import signature
+from itertools import chain
+from math import isqrt
+from numbers import Real
+from operator import attrgetter, mul
+from random import Random
+from typing import Any, Literal, TypeVar
+from warnings import warn
 
-from .api import kmeans
-from .dataset import Dataset
-from .fast.scan import Scan
-from .inputs import Points, Weights, read_centers, read_data, read_names, read_whole
-from .lloyd import Centers, KMeansError
-from .rules import Rules
+from .clustering import Clustering, run
+from .dataset import Dataset, as_integers, as_rows
+from .figures import figure
+from .inputs import (
+    MAX_RESTARTS,
+    Points,
+    Weights,
+    brief,
+    read_centers,
+    read_choice,
+    read_data,
+    read_names,
+    read_whole,
+)
+from .lloyd import Centers, KMeansError, Number
+from .rules import Rules, scan_for
 from .rules.arithmetic import Rounded
+from .search.find import search
+from .search.pool import Found, Pool
+from .search.refine import refined
+from .search.seeding import STARTS, quiet
+
+Array = Any  # NumPy's where there is NumPy, and else a list
+Model = TypeVar("Model", bound="KMeans")
+Run = TypeVar("Run", Found, Clustering[Number])
 
 
-@dataclass(eq=False)
-class KMeans:
-    """Change the import, and a scikit-learn script runs. Results are lists where it gives arrays.
+def _optional(name: str) -> Any:
+    try:
+        return import_module(name)
+    except ImportError:
+        return None
+
+
+numpy, base, errors = map(_optional, ("numpy", "sklearn.base", "sklearn.exceptions"))
+# From these come set_output, get_feature_names_out, metadata routing and the notebook's diagram.
+BASES = (
+    (
+        base.ClassNamePrefixFeaturesOutMixin,
+        base.TransformerMixin,
+        base.ClusterMixin,
+        base.BaseEstimator,
+    )
+    if base
+    else ()
+)
+
+
+class NotFittedError(KMeansError, errors.NotFittedError if errors else ValueError):  # type: ignore[misc]
+    """A KMeans was used before `fit`."""
+
+
+@dataclass(eq=False, repr=not base)
+class KMeans(*BASES):  # type: ignore[misc]
+    """Change the import, and a scikit-learn script runs. Without NumPy, results are lists.
 
     >>> model = KMeans(n_clusters=2).fit([[0, 0], [0, 1], [9, 9], [9, 8]])
-    >>> model.cluster_centers_
-    [[0.0, 0.5], [9.0, 8.5]]
-    >>> model.predict([[1, 1], [7, 7]])
-    [0, 1]
+    >>> model.inertia_
+    1.0
+    >>> print(*model.predict([[1, 1], [7, 7]]))
+    0 1
     """
 
     n_clusters: int = 8
-    init: Points | Literal["k-means++", "random"] = "k-means++"
+    init: Points | Literal["k-means++", "random"] | Callable[..., Points] = "k-means++"
     n_init: int | Literal["auto"] = "auto"
-    max_iter: int | None = None
-    random_state: int | None = None
+    max_iter: int | None = 300
+    random_state: object = None  # a whole number, or NumPy's RandomState
+    tol: float = 1e-4
+    verbose: int = 0
+    copy_x: bool = True  # X is never changed
+    algorithm: Literal["lloyd", "elkan"] = "lloyd"  # the two give the same result
 
-    def fit(self, X: Points, y: object = None, sample_weight: Weights | None = None) -> KMeans:
+    def fit(
+        self: Model, X: Points, y: object = None, sample_weight: Weights | None = None
+    ) -> Model:
         """Cluster the rows of X. A pipeline passes y, which k-means has no use for."""
-        seed = 0 if self.random_state is None else read_whole(self.random_state, "random_state", 0)
-        result = kmeans(
-            X,
-            read_whole(self.n_clusters, "n_clusters"),
-            initial=self.init,
-            weights=sample_weight,
-            seed=seed,
-            restarts=1 if self.n_init == "auto" else read_whole(self.n_init, "n_init"),
-            max_iterations=None if self.max_iter is None else read_whole(self.max_iter, "max_iter"),
-        )
-        self.labels_ = list(result.labels)
-        self.cluster_centers_ = [list(map(float, center)) for center in result.centers]
-        self.inertia_ = float(result.inertia)
-        self.n_iter_ = result.iterations
-        self.n_features_in_ = len(result.centers[0])
-        self._names = read_names(X)
+        data = read_data(X, sample_weight, name="X")
+        best = self._cluster(data)
+        self.labels_ = _array(list(best.labels), "int32")
+        self.cluster_centers_ = _array(list(map(list, best.centers)))
+        self.inertia_, self.n_iter_ = float(best.inertia), best.iterations
+        self.n_features_in_, self._n_features_out = data.dimensions, len(best.centers)
+        self.__dict__.pop("feature_names_in_", None)
+        if data.names:
+            self.feature_names_in_ = _array(list(data.names), "object")
+        if (filled := len(set(best.labels))) < len(best.centers):
+            message = (
+                f"only {filled} of {len(best.centers)} clusters have points; are rows repeated?"
+            )
+            warn(message, errors.ConvergenceWarning if errors else UserWarning, stacklevel=2)
         return self
 
     def fit_predict(
         self, X: Points, y: object = None, sample_weight: Weights | None = None
-    ) -> list[int]:
+    ) -> Array:
         """Fit, and return the labels."""
         return self.fit(X, y, sample_weight).labels_
 
     def fit_transform(
         self, X: Points, y: object = None, sample_weight: Weights | None = None
-    ) -> list[list[float]]:
+    ) -> Array:
         """Fit, and return each row's distance to each center."""
         rows = list(X) if isinstance(X, Iterator) else X  # a generator can be read only once
         return self.fit(rows, y, sample_weight).transform(rows)
 
-    def predict(self, X: Points) -> list[int]:
+    def predict(self, X: Points) -> Array:
         """Label each row with its nearest center."""
-        return Rules().nearest(*self._read(X))
+        return _array(Rules().nearest(*self._read(X)), "int32")
 
-    def transform(self, X: Points) -> list[list[float]]:
+    def transform(self, X: Points) -> Array:
         """Each row's distance to each center."""
-        data, centers = self._read(X)
-        return [[dist(point, center) for center in centers] for point in data.points]
+        return _array(_distances(*self._read(X)))
 
     def score(self, X: Points, y: object = None, sample_weight: Weights | None = None) -> float:
         """The inertia of X about the centers, negated so that higher is better."""
         data, centers = self._read(X, sample_weight)
-        return -Rounded().number(Scan(data).inertia(centers))
+        return -Rounded().number(scan_for(data, len(centers), Rules()).inertia(centers))
 
     def get_params(self, deep: bool = True) -> dict[str, object]:
         """The constructor's arguments, as they were given."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: getattr(self, name) for name in signature(type(self)).parameters}
 
-    def set_params(self, **params: object) -> KMeans:
+    def set_params(self: Model, **params: object) -> Model:
         """Change some of the constructor's arguments, for the next fit."""
         if unknown := sorted(params.keys() - self.get_params().keys()):
             raise KMeansError(
                 f"KMeans has no parameter {unknown[0]!r}; it has {', '.join(self.get_params())}"
             )
-        vars(self).update(params)
+        self.__dict__.update(params)
         return self
 
     def __sklearn_tags__(self) -> object:
-        """Only scikit-learn calls this, so it is loaded already, and we need not import it."""
-        utils = sys.modules["sklearn.utils"]
-        return utils.Tags(
-            estimator_type="clusterer",
-            target_tags=utils.TargetTags(required=False),
-            transformer_tags=utils.TransformerTags(),
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _cluster(self, data: Dataset) -> Clustering[Number]:
+        k = read_whole(self.n_clusters, "n_clusters")
+        if k > len(data):
+            raise KMeansError(f"n_clusters is {k}, but X has {len(data)} sample(s); ask for fewer")
+        cap = None if self.max_iter is None else read_whole(self.max_iter, "max_iter")
+        if not (isinstance(self.tol, Real) and 0 <= self.tol < 1e300):
+            raise KMeansError(f"tol is {brief(self.tol)}; give a finite number, 0 or more")
+        read_choice(self.algorithm, "algorithm", ("lloyd", "elkan"))
+        if isinstance(self.n_init, str) and self.n_init == "auto":
+            starts = 10 if callable(self.init) else 1
+        else:
+            starts = read_whole(self.n_init, "n_init", most=MAX_RESTARTS)
+        seed = _seed(self.random_state)
+
+        if isinstance(self.init, str):
+            start = read_choice(self.init, "init", STARTS)
+            return self._search(Pool(data, Rules(max_iterations=cap)), data, k, start, starts, seed)
+        given: Iterable[Points]
+        if callable(init := self.init):
+            X, random = (
+                _array(data.points),
+                (numpy.random.RandomState if numpy else Random)(seed % 2**32),
+            )
+            given = (init(X, k, random_state=random) for _ in range(starts))
+        else:
+            given = [init]
+        rules = replace(
+            Rules.named("sklearn"),
+            arithmetic=Rounded(),
+            tolerance=float(self.tol),
+            max_iterations=cap,
         )
+        return self._best(_lloyd(data, _start(centers, data, k), rules) for centers in given)
+
+    def _search(
+        self, pool: Pool, data: Dataset, k: int, start: str, starts: int, seed: int
+    ) -> Clustering[Number]:
+        """Run Lloyd from each seeding. Refine the best run, unless `max_iter` cut it short."""
+        if len(distinct := pool.data.points) < k:
+            return _lloyd(data, (*distinct, *[distinct[-1]] * (k - len(distinct))), Rules())
+        runs = (search(pool, k, seed, i, start=start, refine=False) for i in range(starts))
+        best = plain = self._best(runs)
+        if plain.stop == "converged":
+            best = refined(pool, plain, Random(seed), quiet)
+        return replace(pool.clustering(data, best), iterations=plain.iterations)
+
+    def _best(self, runs: Iterable[Run]) -> Run:
+        return min(map(_printed, runs) if self.verbose else runs, key=attrgetter("inertia"))
 
     def _read(self, X: Points, weights: Weights | None = None) -> tuple[Dataset, Centers]:
         if not hasattr(self, "cluster_centers_"):
-            raise KMeansError("this KMeans has no centers yet; call fit first")
-        read_names(X, self._names, "X")
-        data = read_data(X, weights)
+            raise NotFittedError("this KMeans has no centers yet; call fit first")
+        read_names(X, list(getattr(self, "feature_names_in_", ())), "X")
+        data = read_data(X, weights, name="X")
         if data.dimensions != self.n_features_in_:
-            raise KMeansError(
-                f"X has {data.dimensions} column(s), but fit saw {self.n_features_in_}; "
-                "give a list of rows with the same columns"
+            raise KMeansError(  # scikit-learn's checks ask for these very words
+                f"X has {data.dimensions} features, but KMeans is expecting {self.n_features_in_} "
+                "features as input. Reshape your data into rows with the columns that fit saw"
             )
         return data, read_centers(self.cluster_centers_, data, name="cluster_centers_")
+
+
+def _lloyd(data: Dataset, start: Centers, rules: Rules) -> Clustering[Number]:
+    """Plain Lloyd. The labels are the nearest even if the last pass refilled a cluster."""
+    scan = scan_for(data, len(start), rules)
+    result = run(scan, start, rules)
+    centers = tuple(map(tuple, result.centers))
+    inertia = rules.arithmetic.number(scan.inertia(centers))
+    return replace(result, labels=tuple(scan.labels(centers)), inertia=inertia)
+
+
+def _start(given: Points, data: Dataset, k: int) -> Centers:
+    centers = read_centers(given, data, name="init")
+    if len(centers) != k:
+        raise KMeansError(
+            f"init has {len(centers)} centers, but n_clusters is {k}; make them agree"
+        )
+    return centers
+
+
+def _seed(random_state: object) -> int:
+    if numpy and isinstance(random_state, numpy.random.RandomState):
+        return int(random_state.randint(2**31 - 1))
+    return 0 if random_state is None else read_whole(random_state, "random_state", least=0)
+
+
+def _printed(result: Run) -> Run:
+    inertia = figure(Rounded().number(result.inertia))
+    print(f"Inertia {inertia} after {result.iterations} iteration(s)")
+    return result
+
+
+def _distances(data: Dataset, centers: Centers) -> list[list[Number]]:
+    """From exact squares, since the last bit of `math.dist` depends on the version of Python."""
+    integers, scale = as_integers([*chain.from_iterable(centers), *data.values])
+    rows = [(row, sum(map(mul, row, row))) for row in as_rows(integers, data.dimensions)]
+    k, divide = len(centers), Rounded().divide
+    return [
+        [
+            divide(isqrt(xx - 2 * sum(map(mul, x, c)) + cc << 256), scale << 128)
+            for c, cc in rows[:k]
+        ]
+        for x, xx in rows[k:]
+    ]
+
+
+def _array(cells: Sequence[object], kind: str = "float64") -> Array:
+    return numpy.array(cells, dtype=kind) if numpy else cells

@@ -4,25 +4,49 @@ from __future__ import annotations
 
 import os
 import reprlib
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
+from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
 from math import isfinite
 from numbers import Integral, Real
-from typing import Callable, NamedTuple, SupportsFloat, Union, cast
+from typing import (
+    TYPE_CHECKING,
+    Callable,
+    NamedTuple,
+    Protocol,
+    SupportsFloat,
+    SupportsInt,
+    Union,
+    cast,
+)
 
+from .arrays import as_list, column_names, holds_times, is_array
 from .dataset import Dataset, as_rows
 from .lloyd import Centers, KMeansError, Number
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
 KMeansError.__module__ = __name__  # so that a traceback points here, not at the algorithm
 
-Weights = Iterable[SupportsFloat]
-Points = Union[Iterable[SupportsFloat], Iterable[Iterable[SupportsFloat]]]
+
+class SupportsArray(Protocol):
+    def __array__(self) -> object: ...
+
+
+class Sparse(Protocol):
+    def toarray(self) -> object: ...
+
+
+Weights = Union[Iterable[SupportsFloat], SupportsArray]
+Points = Union[Weights, Iterable[Iterable[SupportsFloat]], Sparse]
 Reader = Callable[[Number], Number]
 
 MAX_EXPONENT = 1000  # of a decimal: 1e999999999 would take hours to write out as a fraction
+MAX_RESTARTS = 1_000_000
 
 
 class Progress(NamedTuple):
@@ -36,11 +60,30 @@ class Progress(NamedTuple):
 Listener = Callable[[Progress], object]
 
 
-def read_data(points: object, weights: object = None, read: Reader = float) -> Dataset:
+class _Brief(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        return repr(x) if abs(x) < 10**40 else f"about {Decimal(x):.3g}"
+
+    def repr_Fraction(self, x: Fraction, level: int) -> str:
+        return "/".join(self.repr_int(part, level) for part in x.as_integer_ratio())
+
+
+def brief(value: object) -> str:
+    """Any value, for a message. `repr` can fill a screen, and refuses a long integer.
+
+    >>> brief([7**6000, "a"])
+    "[about 3.87e+5070, 'a']"
+    """
+    return _Brief().repr(value)
+
+
+def read_data(
+    points: object, weights: object = None, read: Reader = float, name: str = "points"
+) -> Dataset:
     """Check points, and weights unless they are None. `read` is that of the rules' arithmetic."""
-    values, d = read_points(points, read)
+    values, d = read_points(points, read, name)
     if weights is not None and isinstance(points, Set):
-        raise KMeansError("points is a set, which has no order to match the weights; give a list")
+        raise KMeansError(f"{name} is a set, which has no order to match the weights; give a list")
     checked = None if weights is None else read_weights(weights, read, len(values) // d)
     return Dataset(values, d, checked, read_names(points))
 
@@ -66,6 +109,7 @@ def read_points(points: object, read: Reader, name: str = "points") -> tuple[lis
     if not rows:
         raise KMeansError(f"{name} has no rows; give at least one")
     if not _is_collection(rows[0]):
+        _refuse_record(rows[0], name)
         return _numbers(rows, read, lambda i: f"row {i + 1} ({name}[{i}])"), 1
 
     if not set(map(type, rows)) <= {tuple, list}:
@@ -100,7 +144,7 @@ def read_rows(points: object, read: Reader, dimensions: int, name: str) -> list[
 
 def read_names(points: object, known: Sequence[str] = (), name: str = "points") -> list[str]:
     """A frame's column names. If some are `known`, it must have those, in that order."""
-    names = [column for column in getattr(points, "columns", ()) if isinstance(column, str)]
+    names = column_names(points)
     if names and known and names != list(known):
         raise KMeansError(
             f"{name} has the columns {names}, but the data has {list(known)}; select those"
@@ -122,51 +166,86 @@ def read_weights(weights: object, read: Reader, count: int) -> list[Number]:
     return values
 
 
-def read_whole(value: object, name: str, least: int = 1) -> int:
-    """Return a count, such as k."""
+def read_whole(value: object, name: str, least: int = 1, most: int = 10**100) -> int:
+    """Return a count, such as k. It is small enough to be written into a message."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise KMeansError(f"{name} is {reprlib.repr(value)}; give a whole number, {least} or more")
+        raise KMeansError(f"{name} is {brief(value)}; give a whole number, {least} or more")
+    if int(value) > most:
+        raise KMeansError(f"{name} is {brief(value)}; give at most {brief(most)}")
     return int(value)
 
 
 def read_flag(value: object, name: str) -> bool:
-    if not isinstance(value, Hashable) or value not in (True, False):
-        raise KMeansError(f"{name} is {value!r}; give True or False")
+    """Return True or False. NumPy's serve too, and so do 1 and 0."""
+    if is_array(value) or not isinstance(value, SupportsInt) or value not in (True, False):
+        raise KMeansError(f"{name} is {brief(value)}; give True or False")
     return bool(value)
+
+
+def read_choice(value: object, name: str, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise KMeansError(f"{name} is {brief(value)}; give one of {', '.join(choices)}")
+    return str(value)
 
 
 def read_path(path: object) -> str:
     if not isinstance(path, (str, os.PathLike)):
-        raise KMeansError(f"path is {reprlib.repr(path)}; give the name of a file")
+        raise KMeansError(f"path is {brief(path)}; give the name of a file")
     return os.fsdecode(path)
 
 
-def check_helpers(executor: object, progress: object) -> None:
-    if executor is not None and not callable(getattr(executor, "map", None)):
-        raise KMeansError(f"executor is {executor!r}; give a concurrent.futures.Executor")
-    if progress is not None and not callable(progress):
-        raise KMeansError(f"progress is {progress!r}; give a function of one argument")
+def read_executor(executor: object) -> Executor | None:
+    if hasattr(executor, "get_executor"):  # a Dask client, whose own `map` gives futures
+        executor = executor.get_executor()
+    if executor is not None and (
+        isinstance(executor, type) or not callable(getattr(executor, "map", None))
+    ):
+        raise KMeansError(f"executor is {brief(executor)}; give an Executor or a Dask client")
+    return cast("Executor | None", executor)
+
+
+def read_progress(progress: object) -> Listener | None:
+    if progress is None or callable(progress):
+        return progress
+    raise KMeansError(f"progress is {brief(progress)}; give a function of one argument")
 
 
 def _is_collection(items: object) -> bool:
     if isinstance(items, (str, bytes, bytearray, Mapping)):
-        return False
-    return isinstance(items, Iterable) and getattr(items, "ndim", 1) > 0
+        return is_array(items)
+    return is_array(items) or (isinstance(items, Iterable) and getattr(items, "ndim", 1) > 0)
 
 
 def _as_list(items: object, name: str) -> list[object]:
+    if is_array(items):
+        try:
+            return as_list(items)
+        except (TypeError, ValueError, RuntimeError) as error:
+            raise KMeansError(f"cannot read {name}: {error}") from None
+    if isinstance(items, Mapping):
+        raise KMeansError(
+            f"{name} is {brief(items)}; give list({name}.values()) if the values are rows, "
+            f"or list(zip(*{name}.values())) if they are columns"
+        )
     if not _is_collection(items):
-        raise KMeansError(f"{name} is {reprlib.repr(items)}; give a list or a tuple")
-    if hasattr(items, "itertuples"):  # a pandas frame, whose own iterator gives column names
-        return list(items.itertuples(index=False, name=None))
-    if hasattr(items, "tolist") and not _is_time(items):  # NumPy: Python's ints never wrap around
-        return list(items.tolist())
+        raise KMeansError(f"{name} is {brief(items)}; give a list, an array or a frame")
     return list(cast("Iterable[object]", items))
 
 
-def _is_time(array: object) -> bool:
-    """NumPy's `tolist` would pass dates and durations off as integers."""
-    return getattr(getattr(array, "dtype", None), "kind", None) in ("m", "M")
+def _refuse_record(row: object, name: str) -> None:
+    """Nothing says which fields of a record are coordinates, or in what order."""
+    if isinstance(row, Mapping):
+        cells = {f"row[{brief(key)}]": cell for key, cell in row.items()}
+    elif is_dataclass(row):
+        cells = {f"row.{field.name}": getattr(row, field.name, None) for field in fields(row)}
+    else:
+        return
+    picked = [code for code, cell in cells.items() if isinstance(cell, (Real, Decimal))]
+    example = picked[:4] or [f"float({code})" for code in cells][:4]
+    raise KMeansError(
+        f"row 1 ({name}[0]) is a record; pick the fields to cluster, as in "
+        f"[[{', '.join(example)}] for row in {name}]"
+    )
 
 
 def _in_order(items: object, place: str) -> list[object]:
@@ -177,8 +256,10 @@ def _in_order(items: object, place: str) -> list[object]:
 
 def _numbers(items: list[object], read: Reader, place: Callable[[int], str]) -> list[Number]:
     with suppress(ValueError, OverflowError):  # the usual case, at the speed of C
-        plain = cast("list[Number]", items)
-        if set(map(type, items)) <= {int, float, Fraction} and all(map(isfinite, plain)):
+        plain, kinds = cast("list[Number]", items), set(map(type, items))
+        if kinds == {float} and read is float and isfinite(sum(plain)):
+            return plain
+        if kinds <= {int, float, Fraction} and all(map(isfinite, plain)):
             return list(map(read, plain))
     values = []
     for i, item in enumerate(items):
@@ -187,13 +268,13 @@ def _numbers(items: list[object], read: Reader, place: Callable[[int], str]) -> 
         except OverflowError:
             raise KMeansError(f'{place(i)} is too large for a double; try rules="exact"') from None
         except ValueError as advice:
-            raise KMeansError(f"{place(i)} is {reprlib.repr(item)}; {advice}") from None
+            raise KMeansError(f"{place(i)} is {brief(item)}; {advice}") from None
     return values
 
 
 def _number(item: object) -> Number:
     """Any kind of real number, as a plain one of the very same value."""
-    if hasattr(item, "tolist") and not _is_time(item):  # a NumPy scalar
+    if getattr(item, "ndim", None) == 0 and hasattr(item, "tolist") and not holds_times(item):
         item = item.tolist()
     if isinstance(item, Fraction):
         return item
@@ -206,4 +287,6 @@ def _number(item: object) -> Number:
     if isinstance(item, (Real, Decimal)) and hasattr(item, "as_integer_ratio"):
         with suppress(ValueError, OverflowError):  # NaN and infinity have no ratio
             return Fraction(*item.as_integer_ratio())
-    raise ValueError("give a finite number, or leave the row out")
+    if isinstance(item, (float, type(None))):
+        raise ValueError("NaN, None and inf have no distance; fill the cell, or leave the row out")
+    raise ValueError("give a finite number, or leave out its row or its column")

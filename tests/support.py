@@ -43,6 +43,10 @@ def need_program(name):
     return shutil.which(name) or _missing(f"the program {name}")
 
 
+def need_path(path):
+    return path if path.exists() else _missing(str(path))
+
+
 def _missing(what):
     """A missing peer skips its tests, except where CI has installed them all."""
     if os.environ.get("KMEANS_REF_REQUIRE_PEERS"):

@@ -1,6 +1,8 @@
 """Bad input raises one KMeansError that says what and where; good input is never changed."""
 
+import re
 from copy import deepcopy
+from dataclasses import make_dataclass
 from decimal import Decimal
 from fractions import Fraction
 from math import inf, nan
@@ -66,6 +68,13 @@ def test_bad_points_are_named(points, message, rules):
         ({"k": 3}, "k is 3, but initial has 2"),
         ({"k": 0}, "k is 0"),
         ({"k": 2.5}, "k is 2.5"),
+        ({"k": 10**5000}, r"k is about 1.00e\+5000; give at most"),
+        ({"seed": -(10**5000)}, r"seed is about -1.00e\+5000"),
+        ({"seed": Fraction(10**5000, 3)}, r"seed is about 1.00e\+5000/3"),
+        ({"restarts": 10**20}, "restarts is 100000000000000000000; give at most 1000000"),
+        ({"refine": [10**5000]}, r"refine is \[about"),
+        ({"executor": 10**5000}, "executor is about"),
+        ({"progress": 10**5000}, "progress is about"),
         ({"k": True}, "k is True"),
         ({"max_iterations": 0}, "max_iterations is 0"),
         ({"rules": "fast"}, "no rules are named 'fast'"),
@@ -74,6 +83,25 @@ def test_bad_points_are_named(points, message, rules):
 def test_bad_options_are_named(options, message):
     with pytest.raises(KMeansError, match=message):
         kmeans(ROWS, **{"initial": [(0, 0), (8, 8)], **options})
+
+
+Shop = make_dataclass("Shop", ["name", "x", "y"])
+
+
+@pytest.mark.parametrize(
+    "points",
+    [
+        [{"name": "A", "x": x, "y": y} for x, y in ROWS],
+        [{"x": str(x), "y": str(y)} for x, y in ROWS],
+        [Shop("A", x, y) for x, y in ROWS],
+        {"x": [0, 1, 8], "y": [0, 0, 8]},
+    ],
+)
+def test_the_advice_on_records_works_as_written(points):
+    with pytest.raises(KMeansError) as refusal:
+        kmeans(points, 2)
+    advice = re.search(r"\[\[.* in points\]|list\(zip\S*", str(refusal.value))[0]
+    assert kmeans(eval(advice, {"points": points}), 2) == kmeans(ROWS, 2)
 
 
 def test_a_set_of_points_cannot_be_matched_with_weights():

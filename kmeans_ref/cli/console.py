@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
+from shutil import get_terminal_size
 from time import monotonic
 from unicodedata import combining, east_asian_width
 
@@ -65,8 +65,7 @@ def progress_bar() -> Iterator[Listener | None]:
     def draw(progress: Progress) -> None:
         nonlocal due, drawn
         if (now := monotonic()) >= due:
-            room = (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1
-            line = bar(progress, now - start)[:room]
+            line = bar(progress, now - start)[: get_terminal_size().columns - 1]
             due, drawn = now + 0.1, max(drawn, len(line))
             print("\r" + line.ljust(drawn), end="", file=sys.stderr, flush=True)
 

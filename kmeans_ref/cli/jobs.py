@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from argparse import ArgumentParser
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
@@ -19,8 +20,10 @@ def add_jobs_option(parser: ArgumentParser, work: str) -> None:
 
 
 def pool(jobs: int) -> AbstractContextManager[Executor | None]:
-    if jobs <= 1:
+    """An executor with this many processes, or None where one will do, as it must on Pyodide."""
+    count = min(jobs, os.cpu_count() or 1, 61)  # Windows can wait on no more than 61
+    if count <= 1 or sys.platform == "emscripten":
         return nullcontext()
     from .workers import Workers  # slower to import than a small table is to cluster
 
-    return Workers(min(jobs, os.cpu_count() or 1, 61))  # Windows can wait on no more than 61
+    return Workers(count)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import gc
 import os
+import signal
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from contextlib import suppress
@@ -37,13 +38,7 @@ class Parser(ArgumentParser):
 
 
 def main() -> NoReturn:
-    # A table is millions of objects with no cycle among them: the collector need seldom look.
-    gc.set_threshold(1_000_000)
-    for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:  # it was closed before we started
-            setattr(sys, name, TextIOWrapper(BytesIO()))
-    if isinstance(sys.stdout, TextIOWrapper):  # a console may lack a name's letters
-        sys.stdout.reconfigure(errors="backslashreplace")
+    _prepare()
     try:
         try:
             sys.exit(dispatch(sys.argv[1:]))
@@ -93,6 +88,21 @@ def dispatch(words: list[str]) -> int:
     return int(args.run(args))
 
 
+def _prepare() -> None:
+    """Settings of the whole process, which a library must leave alone."""
+    if hasattr(gc, "set_threshold"):  # PyPy has none
+        gc.set_threshold(1_000_000)  # a table is millions of objects, with no cycle among them
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # it was closed before we started
+            setattr(sys, name, TextIOWrapper(BytesIO()))
+    if isinstance(sys.stdout, TextIOWrapper):  # a console may lack a name's letters
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Leave by an exception, which ends children and removes temporary files. `nohup` still works.
+    for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", None)):
+        if ending and signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
+
+
 def _program() -> str:
     """What to type to run this copy."""
     name = os.path.basename(sys.argv[0])
@@ -103,11 +113,13 @@ def _program() -> str:
 
 def _with_initial_attached(words: list[str]) -> list[str]:
     """argparse would take the "-3,4;9,9" after --initial for an option."""
-    end = words.index("--") if "--" in words else len(words)
-    if "--initial" not in words[: end - 1]:
-        return words
-    i = words.index("--initial")
-    return _with_initial_attached([*words[:i], f"--initial={words[i + 1]}", *words[i + 2 :]])
+    attached: list[str] = []
+    for word in words:
+        if attached[-1:] == ["--initial"] and "--" not in attached:
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
 
 
 def _leave(code: int, message: str = "") -> NoReturn:

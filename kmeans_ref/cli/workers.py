@@ -1,16 +1,19 @@
-"""A pool of processes that Ctrl-C ends at once.
+"""Processes that end with the command, at once.
 
-ProcessPoolExecutor has no way to stop running work, and can hang if its workers are killed.
+The standard pools cannot stop running work, or can hang if a worker is killed. Here each worker
+has a pipe of its own, and nothing is shared.
 """
 
 from __future__ import annotations
 
-import multiprocessing
+import itertools
 import signal
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
-from typing import Callable, TypeVar
+from contextlib import contextmanager, suppress
+from multiprocessing import get_context
+from multiprocessing.connection import Connection, wait
+from typing import TypeVar
 
 from ..lloyd import KMeansError
 
@@ -18,28 +21,58 @@ T = TypeVar("T")
 
 
 class Workers(Executor):
-    """It has `map` alone, which is all that the search asks of an executor."""
+    """It has `map` alone, which is all that this package asks of an executor."""
 
     def __init__(self, count: int) -> None:
-        # Ctrl-C reaches every process, and only this one should answer. Workers that start while
-        # it is ignored go on ignoring it, even before their initializer has run.
-        deaf = (signal.SIGINT, signal.SIG_IGN)
-        on_interrupt = signal.signal(*deaf)
-        try:  # spawn is the one start method that every system has
-            self._pool = multiprocessing.get_context("spawn").Pool(count, signal.signal, deaf)
-        finally:
-            signal.signal(signal.SIGINT, on_interrupt)
-        self._workers = multiprocessing.active_children()
-        self._on_kill = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        self.count = count
 
     def map(self, fn: Callable[..., T], *iterables: Iterable[object], **_: object) -> Iterator[T]:
-        for result in [self._pool.apply_async(fn, args) for args in zip(*iterables)]:
-            while not result.ready():
-                if not all(worker.is_alive() for worker in self._workers):
-                    raise KMeansError("a worker was killed, perhaps for memory; try fewer --jobs")
-                result.wait(0.2)
-            yield result.get()
+        jobs = enumerate(zip(*iterables))
+        running: dict[Connection, int] = {}
+        outcomes: dict[int, tuple[T, Exception | None]] = {}
+        with _started(self.count) as pipes:
+            for turn in itertools.count():
+                while turn not in outcomes:
+                    for pipe, (number, args) in zip(pipes - running.keys(), jobs):
+                        pipe.send((fn, args))
+                        running[pipe] = number
+                    if not running:
+                        return
+                    for pipe in pipes.intersection(wait(running)):
+                        outcomes[running.pop(pipe)] = pipe.recv()
+                result, error = outcomes.pop(turn)
+                if error:
+                    raise error
+                yield result
 
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._pool.terminate()
-        signal.signal(signal.SIGTERM, self._on_kill)
+
+@contextmanager
+def _started(count: int) -> Iterator[set[Connection]]:
+    spawn = get_context("spawn")  # the one start method that every system has
+    workers = {}
+    # Ctrl-C reaches every process, and only this one should answer. Workers inherit the deafness.
+    on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for ours, theirs in (spawn.Pipe() for _ in range(count)):
+        workers[ours] = spawn.Process(target=_serve, args=(theirs,), daemon=True)
+        workers[ours].start()
+        theirs.close()
+    signal.signal(signal.SIGINT, on_interrupt)
+    try:
+        yield set(workers)
+    except (EOFError, ConnectionError):
+        raise KMeansError("a worker was killed, perhaps for memory; try fewer --jobs") from None
+    finally:
+        for worker in workers.values():
+            worker.terminate()
+            worker.join()
+
+
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass this on
+    with suppress(EOFError, ConnectionError):  # the command has gone
+        while True:
+            fn, args = pipe.recv()
+            try:
+                pipe.send((fn(*args), None))
+            except Exception as error:
+                pipe.send((None, error))

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..inputs import Listener, Points, Weights, check_helpers, read_data, read_whole
+from ..inputs import Listener, Points, Weights, read_data, read_executor, read_progress, read_whole
 from ..lloyd import KMeansError
 from ..rules import Rules
 from .find import run_all, search
@@ -77,7 +77,7 @@ def choose(
     3
     """
     data, seed = read_data(points, weights), read_whole(seed, "seed", least=0)
-    check_helpers(executor, progress)
+    executor, progress = read_executor(executor), read_progress(progress)
     pool = Pool(data, Rules())
     ks = _possible(ks, pool)
     # A weight counts repeats, as long as no row weighs less than 1.

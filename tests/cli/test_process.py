@@ -1,5 +1,6 @@
 """What only a real process shows: exit codes, pipes, limits, terminals and signals."""
 
+import multiprocessing
 import os
 import re
 import select
@@ -12,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from kmeans_ref import KMeansError, __version__
-from kmeans_ref.cli.jobs import pool
 from kmeans_ref.cli.main import COMMANDS
+from kmeans_ref.cli.workers import Workers
 
 from ..benchmarks.harness import blobs, write_csv
 from ..support import IRIS, ROOT, cli
@@ -153,7 +154,9 @@ def on_a_terminal(*words):
         stdout=subprocess.DEVNULL,
         stderr=terminal,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: [
+            signal.signal(s, signal.SIG_DFL) for s in (signal.SIGINT, signal.SIGHUP)
+        ],
     )
     os.close(terminal)
     return process, screen
@@ -170,24 +173,42 @@ def watch(screen, until=None):
 
 
 @linux
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_a_long_run_shows_a_bar_and_ctrl_c_ends_every_process_cleanly(jobs):
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("jobs", "send", "ending", "said"),
+    [
+        (1, "killpg", "SIGINT", "kmeans-ref: interrupted\r\n"),
+        (2, "killpg", "SIGINT", "kmeans-ref: interrupted\r\n"),
+        (2, "kill", "SIGHUP", ""),
+        (2, "killpg", "SIGHUP", ""),
+        (2, "kill", "SIGTERM", ""),
+    ],
+)
+def test_a_long_run_shows_a_bar_and_a_signal_ends_every_process(jobs, send, ending, said):
     before = write_csv(Path("t.csv"), blobs(3000, 4, 8, 0)).read_bytes()
-    long = ("-k", 40, "--restarts", 2000, "--jobs", jobs, "--output", "t.csv")
+    long = ("-k", 40, "--restarts", 20_000, "--jobs", jobs, "--output", "t.csv")
     process, screen = on_a_terminal("fit", "t.csv", *long)
     try:
         shown = watch(screen, until=" s")
-        os.killpg(process.pid, signal.SIGINT)
+        getattr(os, send)(process.pid, signal.Signals[ending])
         shown += watch(screen)
-        assert process.wait(60) == 130
+        assert process.wait(60) == 128 + signal.Signals[ending]
     finally:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         os.close(screen)
-    assert re.fullmatch(r"(\r\[[#.]{20}\] [^\r\n]+)+\r +\rkmeans-ref: interrupted\r\n", shown)
+    assert re.fullmatch(rf"(\r\[[#.]{{20}}\] [^\r\n]+)+\r +\r{said}", shown)
     assert Path("t.csv").read_bytes() == before
 
 
+def test_workers_keep_the_order_and_raise_an_error_in_its_turn():
+    results = Workers(2).map(int, [*"31415926", "pi"])
+    assert [next(results) for _ in range(8)] == [3, 1, 4, 1, 5, 9, 2, 6]
+    with pytest.raises(ValueError, match="'pi'"):
+        next(results)
+    assert multiprocessing.active_children() == []
+
+
 def test_a_worker_that_dies_is_an_error_and_not_a_wait_without_end():
-    with pool(2) as executor, pytest.raises(KMeansError, match="a worker was killed"):
-        list(executor.map(os._exit, [1]))
+    with pytest.raises(KMeansError, match="a worker was killed"):
+        list(Workers(2).map(os._exit, [1]))

@@ -41,4 +41,4 @@ def test_a_dask_cluster_changes_nothing():
     dask = need_module("distributed")
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
     with dask.LocalCluster(host="127.0.0.1", **options) as cluster, dask.Client(cluster) as client:
-        assert results(client.get_executor()) == results(None)
+        assert results(client.get_executor()) == results(client) == results(None)
