@@ -35,5 +35,5 @@ def run(args: Namespace) -> int:
         for text in choice.notes:
             note(text)
     print(as_json(asdict(choice)) if args.json else choice)
-    show.after_choose(args, space, choice)
+    show.after_choose(args, choice)
     return 0

@@ -43,10 +43,10 @@ def run(args: Namespace) -> int:
     table = load_table(args, args.rules, weights=args.weights, say_columns=args.json)
     space = Space.of(table, args.standardize, advise=args.rules == "default")
     initial = None if args.initial is None else parse_initial(args.initial, table, args.rules)
-    show.before_fit(args, space, initial and space.scaled(initial))
+    show.before_fit(args, table, initial)
     result = _cluster(args, table.points, table, initial)
     scaled = replace(result, centers=tuple(map(Point, result.scaled_centers or result.centers)))
-    show.after_fit(args, space, initial and space.scaled(initial), scaled)
+    show.after_fit(args, table, result)
     stored = _stored(args, table, result)
     _note_surprises(stored)
     centers, searched = stored.centers or (), initial is None

@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 
 from .. import tutorials
+from ..api import kmeans
+from ..inputs import Points
+from ..plot.charts import TUTORIAL
+from ..plot.save import PAGE, PICTURES, ending
+from ..plot.walkthrough import Walkthrough
+from ..rules import Rules
 from . import show
+
+PLANE_PICTURE = "static/images/plot.png"  # where the C++ program saves it
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -15,29 +25,39 @@ def configure(parser: ArgumentParser) -> None:
         "--as-published", action="store_true", help="print the sample on the tutorial's page"
     )
     show.add_plot_option(parser)
+    show.add_explain_option(parser)
 
 
 def run(args: Namespace) -> int:
-    show.check_plot(args)
-    {"integer": _integer, "plane": _plane}[args.name](args)
-    return 0
+    if args.name == "plane" and args.plot is None:
+        args.plot = PLANE_PICTURE
+    if args.plot is not None:
+        ending(args.plot, [*PICTURES, PAGE])
+        os.makedirs(os.path.dirname(args.plot) or ".", exist_ok=True)
 
-
-def _integer(args: Namespace) -> None:
+    if args.name == "plane":
+        start = tutorials.PLANE_PAGE_START if args.as_published else tutorials.PLANE_START
+        lines = tutorials.plane_lines(args.as_published)
+        _present(args, tutorials.PLANE_POINTS, start, tutorials.PLANE_RULES, lines)
+        return 0
     if args.as_published:
         numbers, rules = tutorials.INTEGER_PAGE_INPUT, tutorials.INTEGER_PAGE_RULES
         print(tutorials.typed(numbers))
     else:
         numbers, rules = tutorials.ask(sys.stdin), tutorials.INTEGER_RULES
-    for line in tutorials.integer_lines(numbers, args.as_published):
+    lines = tutorials.integer_lines(numbers, args.as_published)
+    _present(args, numbers[:10], numbers[10:], rules, lines)
+    return 0
+
+
+def _present(
+    args: Namespace, points: Points, start: Points, rules: Rules, lines: Iterable[str]
+) -> None:
+    """The walk-through comes first, so that a run that fails is told up to its error."""
+    if args.explain and args.name == "integer":
+        print()  # ends the line of the last prompt
+    show.tell(args, Walkthrough.of_run(points, start, rules, TUTORIAL))
+    for line in lines:
         print(line)
-    if args.plot:
-        show.after_tutorial(args.plot, numbers[:10], numbers[10:], rules)
-
-
-def _plane(args: Namespace) -> None:
-    start = tutorials.PLANE_PAGE_START if args.as_published else tutorials.PLANE_START
-    print(*tutorials.plane_lines(args.as_published), sep="\n")
-    show.after_tutorial(
-        args.plot or "static/images/plot.png", tutorials.PLANE_POINTS, start, tutorials.PLANE_RULES
-    )
+    if args.plot and not show.is_page(args.plot):
+        show.draw(kmeans(points, initial=start, rules=rules), TUTORIAL, args.plot)

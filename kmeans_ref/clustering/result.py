@@ -192,6 +192,13 @@ def run(
         if progress:
             progress(Progress("lloyd", number, rules.max_iterations))
     assert stop is not None
+    return conclude(scan, rules, number, before, means, stop)
+
+
+def conclude(
+    scan: Scan, rules: Rules, number: int, before: Centers, means: Centers, stop: Stop
+) -> Clustering[Number]:
+    """What the rules return, if the pass with this number is the last."""
     centers = before if rules.returns == "previous" else means
     assigned_to = centers if rules.returns == "relabelled" and stop != "converged" else before
     labels, inertia = scan.labels(assigned_to), scan.inertia(assigned_to, about=centers)

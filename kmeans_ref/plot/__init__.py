@@ -1,5 +1,5 @@
-"""Seeing a result, and following a run.
+"""Seeing a result, and following a run. `save.py` is the way in.
 
-A picture: `view` lays points flat, `charts` arranges them on `axes` as a `scene`, and `svg` or
-`png` draws it. A run: `story` cuts it into frames, which `explain` prints and `page` plays.
+`view` lays points flat, `charts` makes shapes of them, and `svg` or `png` draws those.
+`walkthrough` cuts a run into frames, which `--explain` prints and `page` plays.
 """

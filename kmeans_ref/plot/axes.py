@@ -7,17 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from decimal import Context
 from fractions import Fraction
 from math import ceil, floor
 
+from ..figures import as_decimal, figure
 from ..lloyd import Number
-from .figures import MOST_DIGITS, as_decimal, figure
-from .look import Units
-from .scene import GRID, INK, RULE, Box, Shape, Spot, Text, fitted, text_width
+from .svg import GRID, RULE, XY, Shape, Strokes, Text, text_width
 
 FAR = Fraction(10**12)  # in axis lengths: anything farther is as good as infinitely far
-LONGEST_TICK = 9  # characters
+LONGEST_TICK = 8  # characters
 
 
 @dataclass(frozen=True)
@@ -25,15 +23,17 @@ class Axis:
     name: str
     low: Fraction
     high: Fraction
-    units: Units
-    whole: bool = False  # ticks on whole numbers only
+    unit: Fraction = Fraction(1)  # a value x is written as x * unit
+    least_step: int = 0  # between ticks
 
     @staticmethod
-    def around(name: str, values: Sequence[Number], units: Units | None = None) -> Axis:
-        """An axis that holds all these values, with a margin."""
+    def around(name: str, values: Sequence[Number], extras: Sequence[Number] = ()) -> Axis:
+        """An axis that holds all the values, and those extras that are not far from them."""
         low, high = Fraction(min(values)), Fraction(max(values))
         margin = (high - low) / 14 or abs(low) / 2 or 1
-        return Axis(name, low - margin, high + margin, units or Units())
+        axis = Axis(name, low - margin, high + margin)
+        near = [x for x in extras if -1 <= axis.share(x) <= 2]
+        return Axis.around(name, [low, high, *near]) if near else axis
 
     @property
     def span(self) -> Fraction:
@@ -55,90 +55,72 @@ class Axis:
         base, span = self.share(first), float(self.span)
         return [base + (value - first) / span for value in values]
 
-    def ticks(self, most: int) -> tuple[str, list[tuple[float, str]]]:
-        """The axis's title, and the share and text of each tick, in the user's units."""
-        offset, scale = Fraction(self.units.offset), Fraction(self.units.scale)
-        low, high = offset + scale * self.low, offset + scale * self.high
-        step = _round_step(max((high - low) / most, Fraction(self.whole)))
+    def ticks(self, most: int) -> tuple[str, dict[str, float]]:
+        """The title, and each tick's text and share. What would make ticks long is in the title."""
+        low, high = self.low * self.unit, self.high * self.unit
+        least = max((high - low) / most, Fraction(self.least_step))
+        power = Fraction(10) ** as_decimal(least).adjusted()
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
         values = [i * step for i in range(ceil(low / step), floor(high / step) + 1)]
-        title, base = self.name, values[0]
-        if min(abs(low), abs(high)) > 1000 * step and not _short(_texts(values)):
-            title += f" {'-' if base > 0 else '+'} {figure(abs(base), 2 * MOST_DIGITS)}"
-            texts = _texts([value - base for value in values])  # the shared digits are said once
-        else:
-            texts = _texts(values)
-        return title, [(float((v - low) / (high - low)), text) for v, text in zip(values, texts)]
+        shares, title = [self.share(value / self.unit) for value in values], self.name
+        if _too_long(values) and abs(base := values[0]) > 1000 * step:
+            title += f" {'-' if base > 0 else '+'} {_text(abs(base))}"
+            values = [value - base for value in values]
+        if _too_long(values):
+            title += f", in units of {_text(power)}"
+            values = [value / power for value in values]
+        return title, dict(zip(map(_text, values), shares))
 
 
-def _round_step(least: Fraction) -> Fraction:
-    power = Fraction(10) ** as_decimal(least).adjusted()
-    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+def _text(value: Fraction) -> str:
+    """Every digit, and a power of ten where that is shorter."""
+    exact = as_decimal(value)
+    return figure(exact, len("".join(map(str, exact.as_tuple().digits)).rstrip("0")) or 1)
 
 
-def _texts(values: list[Fraction]) -> list[str]:
-    """Plain figures if all are short, and powers of ten otherwise."""
-    decimals = [as_decimal(value).normalize(Context(prec=2 * MOST_DIGITS)) for value in values]
-    plain = [format(value, ",f") for value in decimals]
-    return plain if _short(plain) else [f"{x:e}".replace("+", "") if x else "0" for x in decimals]
-
-
-def _short(texts: list[str]) -> bool:
-    """Whether the texts fit, and still differ."""
-    return max(map(len, texts)) <= LONGEST_TICK and len(set(texts)) == len(texts)
+def _too_long(values: list[Fraction]) -> bool:
+    texts = set(map(_text, values))
+    return len(texts) < len(values) or max(map(len, texts)) > LONGEST_TICK
 
 
 @dataclass(frozen=True)
 class Panel:
-    """The rectangle that a pair of axes spans."""
+    """The rectangle that two axes span, with its top at 0. A strip has no `y`."""
 
-    left: int
-    top: int
+    x: Axis
+    y: Axis | None
     width: int
     height: int
+    size: int = 12  # of its text
+    left: int = 0
 
-    def spot(self, across: float, up: float) -> Spot:
-        return self.left + across * self.width, self.top + (1 - up) * self.height
+    def position(self, across: float, up: float) -> XY:
+        return self.left + across * self.width, (1 - up) * self.height
 
-    def pinned(self, spot: Spot) -> Spot:
-        """The nearest spot within the panel."""
-        x, y = spot
-        return (
-            max(self.left, min(self.left + self.width, x)),
-            max(self.top, min(self.top + self.height, y)),
+    def pinned(self, position: XY) -> XY:
+        """The nearest position within the panel."""
+        x, y = position
+        return max(self.left, min(self.left + self.width, x)), max(0, min(self.height, y))
+
+    def ticks(self) -> list[tuple[str, dict[str, float]]]:
+        """Those across, as many as stay apart, and those upward."""
+        for gap in (3, 5, 7):
+            title, ticks = self.x.ticks(self.width // (gap * self.size))
+            if max(text_width(text, self.size) for text in ticks) < (gap - 1) * self.size:
+                break
+        upward = self.y.ticks(max(7, self.height // (4 * self.size))) if self.y else ("", {})
+        return [(title, ticks), upward]
+
+    def grid(self) -> Iterator[Shape]:
+        (_, across), (_, up) = self.ticks()
+        width, height, size, left = self.width, self.height, self.size, self.left
+        xs = [round(left + share * width) for share in across.values()]
+        ys = [round((1 - share) * height) for share in up.values()]
+        yield Strokes([[(0, 0), (0, height)]], GRID, 1, [(x, 0) for x in xs])
+        yield Strokes([[(0, 0), (width, 0)]], GRID, 1, [(left, y) for y in ys])
+        yield Strokes([[(0, 0), (-width, 0)]], RULE, 1, [(left + width, height)])
+        yield Strokes([[(0, 0), (0, height if up else 0)]], RULE, 1, [(left, 0)])
+        yield from (
+            Text(x, height + size + 3, t, size, anchor="middle") for x, t in zip(xs, across)
         )
-
-    def axes(self, x: Axis, y: Axis | None, size: int = 12) -> Iterator[Shape]:
-        """The grid, the ticks and the titles. A strip has no `y`."""
-        bottom = self.top + self.height
-        title, ticks = x.ticks(self.width // (2 * size if x.whole else 4 * size))
-        if max(text_width(text, size) for _, text in ticks) + 8 > self.width / len(ticks):
-            title, ticks = x.ticks(self.width // (7 * size))
-        for share, text in ticks:
-            across = round(self.spot(share, 0)[0])
-            yield Box(across, self.top, 1, self.height, GRID)
-            yield Box(across, bottom, 1, 5, RULE)
-            yield Text(across, bottom + size + 7, text, size, anchor="middle")
-        title = fitted(title, size + 1, self.width)
-        yield Text(
-            self.left + self.width / 2, bottom + 3 * size + 6, title, size + 1, INK, "middle"
-        )
-        if y:
-            title, ticks = y.ticks(self.height // (4 * size))
-            for share, text in ticks:
-                up = round(self.spot(0, share)[1])
-                yield Box(self.left, up, self.width, 1, GRID)
-                yield Box(self.left - 5, up, 5, 1, RULE)
-                yield Text(self.left - 8, up + size * 0.38, text, size, anchor="end")
-            beside = self.left - 20 - max(text_width(text, size) for _, text in ticks)
-            title, middle = fitted(title, size + 1, self.height + 80), self.top + self.height / 2
-            yield Text(beside, middle, title, size + 1, INK, "middle", upward=True)
-            yield Box(self.left, self.top, 1, self.height, RULE)
-        yield Box(self.left, bottom, self.width, 1, RULE)
-
-
-def room_for(y: Axis | None, height: int, size: int = 12) -> int:
-    """The margin that an upright axis needs to its left."""
-    if not y:
-        return 3 * size
-    _, ticks = y.ticks(height // (4 * size))
-    return round(30 + size + max(text_width(text, size) for _, text in ticks))
+        yield from (Text(left - 8, y, t, size, anchor="end") for y, t in zip(ys, up))

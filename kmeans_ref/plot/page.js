@@ -4,19 +4,16 @@ const byId = (id) => document.getElementById(id);
 const run = JSON.parse(byId("run").textContent);
 const frames = run.frames, last = frames.length - 1;
 const picture = byId("picture").querySelector("svg");
-const color = (j) => (j < 0 ? "#8693a0" : run.colors[j]);
-const HEADINGS = {start: "Start", stop: "Stop", refine: "Refinement", renumber: "Result"};
+const UNASSIGNED = [[[[0, 0], [0, 0]]], "#8693a0", 2];
+const color = (j) => run.marks[j][1];
 
 // A frame holds only what changed, so fill in the rest from the frame before.
-frames.forEach((frame, t) => {
-  const before = frames[t - 1] ?? {labels: new Int32Array(run.spots.length).fill(-1)};
-  for (const key of ["centers", "outside", "regions", "sizes"]) frame[key] ??= before[key];
-  frame.labels = before.labels.slice();
-  frame.moved = [];
-  const changes = frame.changes ?? [];
-  for (let c = 0; c < changes.length; c += 2) {
-    frame.labels[changes[c]] = changes[c + 1];
-    if (t > 1 && frame.kind !== "renumber") frame.moved.push(changes[c]);
+frames.forEach((own, t) => {
+  const before = frames[t - 1] ?? {labels: new Int32Array(run.positions.length).fill(-1)};
+  const frame = (frames[t] = {...before, ...own, labels: before.labels.slice(), moved: []});
+  for (let c = 0; c < frame.changes.length; c += 2) {
+    frame.labels[frame.changes[c]] = frame.changes[c + 1];
+    if (t > 1 && frame.kind !== "result") frame.moved.push(frame.changes[c]);
   }
 });
 
@@ -26,76 +23,86 @@ function add(parent, tag, attributes = {}) {
   return element;
 }
 
-const disc = ([x, y], r) => `M${x - r},${y}a${r},${r} 0 1 1 ${2 * r},0a${r},${r} 0 1 1 ${-2 * r},0`;
+const circle = ([x, y], r) => `M${x - r},${y}a${r},${r} 0 1 1 ${2 * r},0a${r},${r} 0 1 1 ${-2 * r},0`;
 
-function mark([x, y], r, j) {
-  const outline = run.outlines[j] ?? [];
-  if (!outline.length) return disc([x, y], r);
-  return `M${outline.map(([u, v]) => [x + u * r, y + v * r]).join(" ")}z`;
+function addMarks(parent, j, r, positions) {
+  const [[path], stroke, pen] = run.marks[j] ?? UNASSIGNED;
+  const d = positions.map(([x, y]) => `M${path.map(([u, v]) => [x + u * r, y + v * r]).join(" ")}`);
+  add(parent, "path", {d: d.join(""), stroke, "stroke-width": pen * r});
 }
 
 const layers = Object.fromEntries(
-  ["regions", "spokes", "points", "rings", "trails", "centers"].map(
+  ["regions", "spokes", "points", "rings", "trails", "centers", "texts"].map(
     (id) => [id, add(picture, "g", {id})]));
 
-const crosses = frames[0].centers.map((_, j, all) => {
-  const group = add(layers.centers, "g"), a = all.length > 20 ? 4 : 7.5;
+const crosses = run.names.map((_, j) => {
+  const group = add(layers.centers, "g"), a = run.arm * Math.SQRT1_2;
   const d = `M${-a},${-a} ${a},${a}M${-a},${a} ${a},${-a}`;
-  add(group, "path", {d, stroke: "#000", "stroke-width": a * 0.66});
-  add(group, "path", {d, stroke: color(j), "stroke-width": a * 0.3});
-  add(group, "text", {y: -5, "font-size": 15});
+  add(group, "path", {d, "stroke-width": run.arm * 0.5});
+  add(group, "path", {d, stroke: color(j), "stroke-width": run.arm * 0.2});
   return group;
 });
 
-const sizes = crosses.map((_, j) => {
-  const item = byId("legend").appendChild(document.createElement("li"));
-  add(add(item, "svg", {viewBox: "-7 -7 14 14"}), "path", {d: mark([0, 0], 5, j), fill: color(j)});
-  item.append(`${j + run.first}:`);
-  return item.appendChild(document.createElement("small"));
+const legend = run.names.map((name, j) => {
+  const row = byId("legend").insertRow(), [title, center, size] = [0, 1, 2].map(() => row.insertCell());
+  const members = Object.assign(byId("legend").insertRow().insertCell(), {colSpan: 3, className: "members"});
+  addMarks(add(title, "svg", {viewBox: "-7 -7 14 14"}), j, 5, [[0, 0]]);
+  title.append(name);
+  return {center, size, members};
 });
 
-// The inertia curve has one corner for each frame after the start.
-const ranked = frames.slice(1).sort((a, b) => a.level - b.level);
-const lowest = ranked[0], highest = ranked.at(-1), range = highest.level - lowest.level || 1;
-const corners = frames.slice(1).map(
-  (frame, i) => [6 + (288 * i) / (last - 1), 86 - (68 * (frame.level - lowest.level)) / range]);
+// The inertia curve has one corner for each frame of the run that has labels.
+const measured = frames.filter((frame) => frame.inertia && frame.kind !== "result");
+const ranked = [...measured].sort((a, b) => a.level - b.level);
+const lowest = ranked[0], highest = ranked.at(-1);
+const corners = measured.map((frame, i) => [
+  6 + (288 * i) / (measured.length - 1),
+  86 - (68 * (frame.level - lowest.level)) / (highest.level - lowest.level || 1),
+]);
 for (const [frame, y, baseline] of [[highest, 18, 13], [lowest, 86, 100]]) {
-  if (y < 50 && highest.level === lowest.level) continue;
-  add(byId("curve"), "path", {d: `M0,${y}H300`, stroke: "#e9edf1"});
-  add(byId("curve"), "text", {x: 300, y: baseline, "text-anchor": "end"}).append(frame.inertia);
+  if (!frame || (y < 50 && highest.level === lowest.level)) continue;
+  add(byId("curve"), "path", {d: `M0,${y}H300`});
+  add(byId("curve"), "text", {x: 298, y: baseline, "text-anchor": "end"}).append(frame.inertia);
 }
-const pen = {fill: "none", "stroke-width": 2, "stroke-linejoin": "round"};
-add(byId("curve"), "polyline", {...pen, points: corners.join(" "), stroke: "#c9d1d9"});
-const curve = add(byId("curve"), "polyline", {...pen, stroke: "#0072b2"});
-const dot = add(byId("curve"), "path", {fill: "#0072b2"});
+add(byId("curve"), "polyline", {points: corners.join(" ")});
+const curve = add(byId("curve"), "polyline", {class: "reached"});
+const dot = add(byId("curve"), "path", {class: "reached", "stroke-width": 8});
 
 function drawPoints(frame) {
-  const marks = new Map(), spokes = new Map();
-  const extend = (paths, j, piece) => paths.set(j, (paths.get(j) ?? "") + piece);
-  run.spots.forEach((spot, i) => {
-    const j = frame.labels[i];
-    extend(marks, j, mark(spot, run.radii[i], j));
-    if (j >= 0 && run.spots.length <= 60) extend(spokes, j, `M${spot} ${frame.centers[j]}`);
+  const groups = new Map();
+  run.positions.forEach((position, i) => {
+    const j = frame.labels[i], r = run.radii[i], key = `${j} ${r}`;
+    if (!groups.has(key)) groups.set(key, {j, r, positions: []});
+    groups.get(key).positions.push(position);
+    if (j < 0 || run.positions.length > 60) return;
+    add(layers.spokes, "path", {d: `M${position} ${frame.centers[j]}`, stroke: color(j)});
   });
-  for (const [j, d] of marks) add(layers.points, "path", {d, fill: color(j)});
-  for (const [j, d] of spokes) add(layers.spokes, "path", {d, stroke: color(j)});
-  const ring = (i) => disc(run.spots[i], run.radii[i] * 1.5 + 1);
+  for (const {j, r, positions} of [...groups.values()].sort((a, b) => b.r - a.r)) {
+    addMarks(layers.points, j, r, positions);
+  }
+  const ring = (i) => circle(run.positions[i], run.radii[i] * 1.5 + 1);
   add(layers.rings, "path", {d: frame.moved.map(ring).join("")});
 }
 
 function drawCenters(frame, t) {
   frame.regions.forEach((points, j) => add(layers.regions, "polygon", {points, fill: color(j)}));
   frame.centers.forEach(([x, y], j) => {
-    const text = crosses[j].lastChild, outside = frame.outside.includes(j);
-    const leftward = x > run.panel[0] + run.panel[2] * (outside ? 0.5 : 0.97);
-    crosses[j].style.transform = `translate(${x}px, ${y}px)`;
-    text.textContent = outside ? `${j + run.first} (off the picture)` : j + run.first;
-    text.setAttribute("x", leftward ? -12 : 12);
-    text.setAttribute("text-anchor", leftward ? "end" : "start");
-    if (frame.kind === "renumber") return;
-    // Only Lloyd's own steps leave a trail.
-    const trail = frames.slice(0, t + 1).filter((f) => f.kind !== "refine").map((f) => f.centers[j]);
-    add(layers.trails, "path", {d: `M${trail.join(" ")}`});
+    crosses[j].style.transform = `translate(${x}px, ${y}px) rotate(${frame.turns[j]}deg)`;
+    const trail = frames.slice(0, t + 1).map((earlier) => earlier.centers[j]);
+    if (frame.kind !== "result") add(layers.trails, "path", {d: `M${trail.join(" ")}`});
+  });
+  for (const [x, y, text, anchor] of frame.texts) {
+    add(layers.texts, "text", {x, y, dy: ".35em", "text-anchor": anchor}).append(text);
+  }
+}
+
+function fillLegend(frame) {
+  legend.forEach(({center, size, members}, j) => {
+    center.textContent = frame.values[j] ?? "";
+    size.textContent = frame.sizes[j] === 0 ? "empty" : frame.sizes[j]?.toLocaleString("en") ?? "";
+    // A line breaks between two points, not within one.
+    const own = run.values.filter((_, i) => frame.labels[i] === j);
+    members.textContent = own.map((point) => point.replaceAll(" ", "\xa0")).join(", ");
   });
 }
 
@@ -103,20 +110,18 @@ let now = 0, timer = null;
 
 function show(t) {
   now = Math.max(0, Math.min(last, t));
-  const frame = frames[now];
+  const frame = frames[now], reached = corners.slice(0, now);
   for (const [id, layer] of Object.entries(layers)) if (id !== "centers") layer.replaceChildren();
   drawPoints(frame);
   drawCenters(frame, now);
+  fillLegend(frame);
   picture.setAttribute("class", frame.kind);
-  curve.setAttribute("points", corners.slice(0, now).join(" "));
-  dot.setAttribute("d", now ? disc(corners[now - 1], 4) : "");
-  sizes.forEach((size, j) => (size.textContent = frame.sizes?.[j].toLocaleString("en") ?? ""));
-  byId("heading").textContent = HEADINGS[frame.kind] ?? `Pass ${frame.pass}: ${frame.kind}`;
+  curve.setAttribute("points", reached.join(" "));
+  dot.setAttribute("d", measured.includes(frame) ? `M${reached.at(-1)}h0` : "");
+  for (const id of ["heading", "sentence", "inertia"]) byId(id).textContent = frame[id];
   byId("count").textContent = `step ${now} of ${last}`;
-  byId("sentence").textContent = frame.sentence;
-  byId("inertia").textContent = frame.inertia ?? "";
   byId("slider").value = now;
-  byId("slider").setAttribute("aria-valuetext", byId("heading").textContent);
+  byId("slider").setAttribute("aria-valuetext", frame.heading);
   // Not `disabled`, which would take the keyboard's focus away.
   byId("back").setAttribute("aria-disabled", now === 0);
   byId("forward").setAttribute("aria-disabled", now === last);
@@ -151,8 +156,10 @@ document.onkeydown = (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
   const goal = {ArrowLeft: now - 1, ArrowRight: now + 1, Home: 0, End: last}[event.key];
   if (goal !== undefined) go(goal);
-  else if (event.key === " " && event.target.tagName !== "BUTTON") play();
+  else if (event.key === " ") play();
   else return;
   event.preventDefault();
 };
+// Space always plays, so it must not also press the button that has the focus. Enter does that.
+document.onkeyup = (event) => void (event.key === " " && event.preventDefault());
 show(0);

@@ -5,55 +5,58 @@ from __future__ import annotations
 import json
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from html import escape
 from itertools import islice
+from math import dist
 from pkgutil import get_data
 from string import Template
 
-from ..lloyd import Centers
-from .charts import remarks, written_values
-from .figures import counted, figure
-from .regions import regions
-from .scene import Scene, fitted
-from .story import Frame, Story
-from .svg import pairs, to_svg
-from .view import View, radii
+from ..figures import as_decimal, counted, figure
+from .charts import center_labels, cross_arm, cross_turns, remarks, value_labels
+from .svg import XY, pairs, to_svg
+from .view import View
+from .walkthrough import Frame, Walkthrough
 
-WIDTH, HEIGHT, TEXT = 560, 400, 15  # the text is large enough to survive a phone's shrinking
-SAMPLE, CELL = 2000, 12  # see View.visible
-MOST_FRAMES, MOST_CENTERS = 300, 4000  # in all frames together
+ROOM, TEXT = (420, 340), 15  # the text is large enough to survive a phone's shrinking
+SAMPLE, CELL = 2000, 10  # see View.visible
+MOST_FRAMES, MOST_CENTERS = 300, 3000  # in all frames together
 MOST_REGIONS = 500
 ENDING = 9  # frames that are kept from the end of a long run
+MOST_STRETCH = Fraction(10**100)  # more would overflow, and move no border by a pixel
 
 
-def to_page(story: Story) -> str:
-    data, look, k = story.data, story.look, len(story.start)
-    view = View(data, story.start, look, top=12, right=WIDTH - 24, height=HEIGHT, size=TEXT)
-    rows, panel = view.visible(SAMPLE, CELL), view.panel
-    look = look if len(rows) <= 500 else replace(look, outlines=[()])
-    look = look.spread_over(list(map(view.spot, story.start)))
-    title = fitted(look.title or "k-means, step by step", 1, 200)
-    notes = [f"{counted(len(data), 'point')}, {counted(k, 'cluster')}", *remarks(data, look)]
+def to_page(walk: Walkthrough) -> str:
+    data, style, k = walk.given, walk.style, len(walk.start)
+    names, start = style.names(data.dimensions), list(map(walk.unscaled, walk.start))
+    view = View(data, walk.scaling, names, start, ROOM, TEXT)
+    rows, ((across, _), (up, _)) = view.visible(SAMPLE, CELL), view.panel.ticks()
+    notes = [f"{counted(len(data), 'point')}, {counted(k, 'cluster')}", *remarks(view)]
     if len(rows) < len(data):
         notes.append(f"{len(rows):,} points are drawn, and all are counted")
-    if view.y and not view.components and not 0.99 < view.stretch < 1.01:
+    if view.stretch not in (0, 1):
         notes.append("the axes differ in scale, which distorts distances")
-    shapes = [*panel.axes(view.x, view.y, TEXT), *written_values(view, data)]
     run = {
-        "panel": [panel.left, panel.top, panel.width, panel.height],
-        "spots": [[round(x, 1) for x in view.spots[i]] for i in rows],
-        "radii": radii(data.weights, rows, view.radius),
-        "first": look.first,
-        "colors": look.colors,
-        "outlines": look.outlines,
-        "frames": list(_described(story, view, rows)),
+        "positions": [_rounded(view.positions[i]) for i in rows],
+        "radii": view.radii(rows),
+        "values": list(map(walk.point, data.points)) if walk.small else [],
+        "names": list(map(walk.name, range(k))),
+        "marks": [style.marks(j, 1, (), len(data))[:3] for j in range(k)],
+        "arm": cross_arm(k),
+        "frames": list(_described(walk, view, rows)),
+    }
+    columns = f" ({', '.join(names)})" if style.columns else ""
+    texts = {
+        "title": style.title or "k-means, step by step",
+        "notes": " · ".join(notes),
+        "across": f"{across}\xa0→",
+        "up": up and f"↑\xa0{up}",
+        "center": f"center{columns}" if walk.few_centers else "",
     }
     return Template(_file("page.html")).substitute(
-        title=escape(title),
-        notes=escape(" · ".join(notes)),
-        axes=to_svg(Scene(WIDTH, panel.height + 72, title, shapes)),
+        {name: escape(text) for name, text in texts.items()},
+        axes=to_svg([*view.panel.grid(), *value_labels(view)], background="none"),
         run=json.dumps(run, separators=(",", ":")).replace("<", "\\u003c"),
         style=_file("page.css"),
         script=_file("page.js"),
@@ -64,47 +67,39 @@ def _file(name: str) -> str:
     return (get_data(__name__, name) or b"").decode()
 
 
-def _described(story: Story, view: View, rows: Sequence[int]) -> Iterator[dict[str, object]]:
+def _rounded(position: XY) -> list[float]:
+    return [round(x, 1) for x in position]
+
+
+def _described(walk: Walkthrough, view: View, rows: Sequence[int]) -> Iterator[dict[str, object]]:
     """Each frame as the script reads it. What did not change since the last frame is left out."""
-    k, before, first = len(story.start), None, Fraction(0)
-    for frame in _abridged(story.frames(), max(2 * ENDING, min(MOST_FRAMES, MOST_CENTERS // k))):
-        first = first or frame.inertia  # the curve is drawn in this unit, as inertia can be huge
-        old = before.labels if before else ()
+    k, unit, old_labels = len(walk.start), Fraction(0), [-1] * len(rows)
+    before: dict[str, object] = {}
+    for frame in _abridged(walk.frames(), max(2 * ENDING, min(MOST_FRAMES, MOST_CENTERS // k))):
+        unit = unit or frame.inertia  # the curve is drawn in this unit, as inertia can be huge
+        centers, sizes = list(map(walk.unscaled, frame.centers)), Counter(frame.labels)
+        true = list(map(view.position, centers))
+        pinned = list(map(view.panel.pinned, true))
+        labels = [frame.labels[i] for i in rows] if sizes else old_labels
+        changes = [(i, new) for i, new in enumerate(labels) if new != old_labels[i]]
+        texts = center_labels(view, true, sizes or range(k), walk.style)
         entry: dict[str, object] = {
             "kind": frame.kind,
-            "pass": frame.number,
+            "heading": frame.heading,
             "sentence": " ".join(frame.sentences),
+            "inertia": figure(as_decimal(frame.inertia)) if sizes else "",
+            "level": float(min(frame.inertia / (unit or 1), Fraction(10**9))),
+            "sizes": [sizes[j] for j in range(k)] if sizes else [],
+            "changes": [number for change in changes for number in change],
+            "centers": list(map(_rounded, pinned)),
+            "turns": [round(90 * turn) for turn in cross_turns(pinned)],
+            "values": list(map(walk.point, centers)) if walk.few_centers else [],
+            "texts": [[round(text.x), round(text.y), text.text, text.anchor] for text in texts],
         }
-        if frame.labels:
-            entry["inertia"] = figure(frame.inertia)
-            entry["level"] = float(min(frame.inertia / (first or 1), Fraction(10**9)))
-        if frame.labels is not old and frame.labels:
-            sizes = Counter(frame.labels)
-            entry["sizes"] = [sizes[j] for j in range(k)]
-            entry["changes"] = [
-                number
-                for place, i in enumerate(rows)
-                if not old or old[i] != frame.labels[i]
-                for number in (place, frame.labels[i])
-            ]
-        if not before or frame.centers != before.centers:
-            true = list(map(view.spot, frame.centers))
-            pinned = list(map(view.panel.pinned, true))
-            entry["centers"] = [[round(x, 1), round(y, 1)] for x, y in pinned]
-            entry["outside"] = [j for j in range(k) if pinned[j] != true[j]]
-            polygons = [] if view.components or k > MOST_REGIONS else regions(view, true)
-            for j in _shadowed(story, frame.centers) if polygons else []:
-                polygons[j] = []
-            entry["regions"] = list(map(pairs, polygons))
-        yield entry
-        before = frame
-
-
-def _shadowed(story: Story, centers: Centers) -> list[int]:
-    """Centers that lose every tie to an equal one, and so have no region."""
-    order = list(enumerate(centers))
-    winners = {center: j for j, center in (order[::-1] if story.rules.ties == "first" else order)}
-    return [j for j, center in order if winners[center] != j]
+        if frame.kind != "assign":
+            entry["regions"] = _regions(view, true, walk.rules.ties)
+        yield {key: value for key, value in entry.items() if value != before.get(key)}
+        before, old_labels = entry, labels
 
 
 def _abridged(frames: Iterator[Frame], most: int) -> Iterator[Frame]:
@@ -118,3 +113,38 @@ def _abridged(frames: Iterator[Frame], most: int) -> Iterator[Frame]:
         sentence = f"To stay small, the page jumps from pass {frame.number:,} to {gap.number:,}."
         yield gap._replace(kind="skip", sentences=[sentence])
     yield from ending
+
+
+def _regions(view: View, centers: Sequence[XY], ties: str) -> list[str]:
+    """Each center's Voronoi region: the panel, cut off halfway to every other center."""
+    if view.components or len(centers) > MOST_REGIONS:
+        return []
+    # Work where distances are true, although the two axes may have different scales.
+    stretch = float(max(1 / MOST_STRETCH, min(MOST_STRETCH, view.stretch)))
+    corners = [view.panel.position(*corner) for corner in [(0, 0), (0, 1), (1, 1), (1, 0)]]
+    sites, regions = [(x, y * stretch) for x, y in centers], []
+    for j, site in enumerate(sites):
+        loses_every_tie = site in (sites[:j] if ties == "first" else sites[j + 1 :])
+        polygon = [] if loses_every_tie else [(x, y * stretch) for x, y in corners]
+        distance = partial(dist, site)
+        for other in sorted(sites, key=distance):
+            if not polygon or distance(other) > 2 * max(map(distance, polygon)):
+                break  # this center and the rest are too far to cut anything
+            polygon = _nearer(polygon, site, other)
+        regions.append(pairs((x, y / stretch) for x, y in polygon))
+    return regions
+
+
+def _nearer(polygon: list[XY], site: XY, other: XY) -> list[XY]:
+    """The part of the polygon that is no farther from `site` than from `other`."""
+    (a, b), (c, d) = site, other
+    sides = [(x - (a + c) / 2) * (c - a) + (y - (b + d) / 2) * (d - b) for x, y in polygon]
+    kept = []
+    for i, ((x, y), side) in enumerate(zip(polygon, sides)):
+        (u, v), before = polygon[i - 1], sides[i - 1]
+        if (side > 0) != (before > 0):  # the edge from the last corner crosses the border
+            t = before / (before - side)
+            kept.append((u + t * (x - u), v + t * (y - v)))
+        if side <= 0:
+            kept.append((x, y))
+    return kept

@@ -1,150 +1,148 @@
-"""Draw a scene as PNG.
+"""Draw shapes as PNG. Letters are strokes too, from `font.txt`, as a PNG can borrow no font.
 
-Every shape becomes a mask, which says how much of each pixel it covers. That share follows from
-the pixel's distance to the shape's edge, and it is what makes edges smooth.
+Strokes become a mask, which says how much of each pixel they cover. That share follows from the
+pixel's distance to the pen's path, and it is what makes edges smooth.
 """
 
 from __future__ import annotations
 
 import struct
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import product
-from math import ceil, dist, floor, hypot
+from math import ceil, cos, floor, hypot, radians, sin
+from pkgutil import get_data
+from unicodedata import combining, normalize
 
-from . import font
-from .scene import WHITE, Box, Lines, Marks, Outline, Scene, Spot, Text
+from .svg import ANCHORS, WHITE, XY, Shape, Strokes, Text, extent
 
-ZOOM = 2  # pixels for each unit of the scene: sharp on dense screens and in print
+ZOOM = 2  # image pixels for each pixel of a shape: sharp on dense screens and in print
 SHADES = 16  # of cover, between none and full
-Mask = dict[tuple[int, int], float]
+FONT_SIZE, LETTER_GAP, SPACE_WIDTH, DIGIT_WIDTH = 20, 3.6, 6.6, 11.6  # in the units of font.txt
+Path = tuple[XY, ...]
 
 
-def to_png(scene: Scene) -> bytes:
-    canvas = Canvas(scene.width * ZOOM, scene.height * ZOOM)
-    for shape in scene.shapes:
-        if isinstance(shape, Box):
-            canvas.fill(shape)
-        elif isinstance(shape, Lines):
-            mask = _strokes(map(_zoomed, shape.paths), shape.width * ZOOM / 2)
-            canvas.stamp(mask, [(0, 0)], shape.color)
-        elif isinstance(shape, Marks):
-            mask = _mark(shape.outline, shape.radius * ZOOM)
-            canvas.stamp(mask, _zoomed(shape.spots), shape.color)
-        else:
-            _write(canvas, shape)
-    return canvas.encoded()
-
-
-class Canvas:
-    """Rows of pixels, each three bytes: red, green and blue."""
-
-    def __init__(self, width: int, height: int) -> None:
-        self.width, self.height = width, height
-        self.rows = [bytearray(b"\xff" * 3 * width) for _ in range(height)]
-
-    def fill(self, box: Box) -> None:
-        left, top, width, height = (round(length * ZOOM) for length in box[:4])
-        for row in self.rows[top : top + height]:
-            row[3 * left : 3 * (left + width)] = bytes.fromhex(box.color[1:]) * width
-
-    def stamp(self, mask: Mask, spots: Iterable[Spot], color: str) -> None:
-        """Blend a color in through the mask, once at each spot."""
-        red, green, blue = map(_blends, bytes.fromhex(color[1:]))
-        shades = [(x, y, round(cover * SHADES)) for (x, y), cover in mask.items()]
-        pixels = [(x, y, red[shade], green[shade], blue[shade]) for x, y, shade in shades]
-        rows, width, height = self.rows, self.width, self.height
-        for left, top in ((round(x), round(y)) for x, y in spots):
-            for x, y, reds, greens, blues in pixels:
-                if 0 <= left + x < width and 0 <= top + y < height:
-                    row, i = rows[top + y], 3 * (left + x)
-                    row[i] = reds[row[i]]
-                    row[i + 1] = greens[row[i + 1]]
-                    row[i + 2] = blues[row[i + 2]]
-
-    def encoded(self) -> bytes:
-        header = struct.pack(">2I5B", self.width, self.height, 8, 2, 0, 0, 0)  # 8-bit RGB
-        body = zlib.compress(b"".join(b"\0" + row for row in self.rows))  # 0: the row is unfiltered
-        chunks = _chunk(b"IHDR", header) + _chunk(b"IDAT", body) + _chunk(b"IEND", b"")
-        return b"\x89PNG\r\n\x1a\n" + chunks
+def to_png(shapes: Sequence[Shape]) -> bytes:
+    left, top, width, height = (ZOOM * length for length in extent(shapes))
+    rows = [bytearray(b"\xff" * 3 * width) for _ in range(height)]  # red, green and blue
+    for shape in shapes:
+        for paths, color, pen, positions in _letters(shape) if isinstance(shape, Text) else [shape]:
+            corners = [(round(x * ZOOM) - left, round(y * ZOOM) - top) for x, y in positions]
+            _paint(rows, _mask(tuple(map(tuple, paths)), pen), corners, color)
+    header = struct.pack(">2I5B", width, height, 8, 2, 0, 0, 0)  # 8-bit RGB
+    body = zlib.compress(b"".join(b"\0" + row for row in rows))  # 0: the row is unfiltered
+    chunks = _chunk(b"IHDR", header) + _chunk(b"IDAT", body) + _chunk(b"IEND", b"")
+    return b"\x89PNG\r\n\x1a\n" + chunks
 
 
 def _chunk(kind: bytes, body: bytes) -> bytes:
     return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
 
 
+def _paint(
+    rows: list[bytearray],
+    mask: dict[tuple[int, int], int],
+    corners: Iterable[tuple[int, int]],
+    color: str,
+) -> None:
+    """Blend a color in through the mask, once at each corner."""
+    red, green, blue = map(_blends, bytes.fromhex(color[1:]))
+    pixels = [(x, y, red[shade], green[shade], blue[shade]) for (x, y), shade in mask.items()]
+    for left, top in corners:
+        for x, y, reds, greens, blues in pixels:
+            row, i = rows[top + y], 3 * (left + x)
+            row[i] = reds[row[i]]
+            row[i + 1] = greens[row[i + 1]]
+            row[i + 2] = blues[row[i + 2]]
+
+
 @cache
 def _blends(paint: int) -> list[bytes]:
-    """For each cover, a table of what every old value of a channel becomes under this paint."""
+    """For each shade, a table of what every old value of a channel becomes under this paint."""
     return [
-        bytes(old + (paint - old) * cover // SHADES for old in range(256))
-        for cover in range(SHADES + 1)
+        bytes(old + (paint - old) * shade // SHADES for old in range(256))
+        for shade in range(SHADES + 1)
     ]
 
 
-def _zoomed(spots: Sequence[Spot]) -> list[Spot]:
-    return [(x * ZOOM, y * ZOOM) for x, y in spots]
-
-
-def _strokes(paths: Iterable[Sequence[Spot]], radius: float) -> Mask:
-    """What a round pen covers. Long lines go in pieces, so that few pixels need measuring."""
-    mask: Mask = {}
-    for path in paths:
-        for (x, y), (u, v) in zip(path, path[1:]):
-            pieces = int(hypot(u - x, v - y) / 8) + 1
-            dx, dy = (u - x) / pieces, (v - y) / pieces
-            for i in range(pieces):
-                _piece(mask, x + i * dx, y + i * dy, dx, dy, radius)
+@lru_cache(maxsize=512)
+def _mask(paths: tuple[Path, ...], pen: float) -> dict[tuple[int, int], int]:
+    mask: dict[tuple[int, int], int] = {}
+    radius = pen * ZOOM / 2
+    for x, y, dx, dy in _pieces(paths):
+        square = dx * dx + dy * dy or 1.0
+        for column, row in product(_around(x, x + dx, radius), _around(y, y + dy, radius)):
+            px, py = column + 0.5 - x, row + 0.5 - y
+            along = min(1.0, max(0.0, (px * dx + py * dy) / square))
+            shade = round(SHADES * (radius + 0.5 - hypot(px - along * dx, py - along * dy)))
+            if shade > mask.get((column, row), 0):
+                mask[column, row] = min(SHADES, shade)
     return mask
 
 
-def _piece(mask: Mask, x: float, y: float, dx: float, dy: float, radius: float) -> None:
-    square = dx * dx + dy * dy or 1.0
-    for column, row in product(_around(x, x + dx, radius), _around(y, y + dy, radius)):
-        px, py = column + 0.5 - x, row + 0.5 - y
-        along = min(1.0, max(0.0, (px * dx + py * dy) / square))
-        cover = radius + 0.5 - hypot(px - along * dx, py - along * dy)
-        if cover > mask.get((column, row), 0):
-            mask[column, row] = min(1.0, cover)
+def _pieces(paths: Iterable[Path]) -> Iterator[tuple[float, float, float, float]]:
+    """The start and the step of short pieces, so that few pixels lie around each."""
+    for path in paths:
+        for (x, y), (u, v) in zip(path, path[1:]):
+            count = int(hypot(u - x, v - y) / 6) + 1
+            dx, dy = ZOOM * (u - x) / count, ZOOM * (v - y) / count
+            yield from ((ZOOM * x + i * dx, ZOOM * y + i * dy, dx, dy) for i in range(count))
 
 
 def _around(a: float, b: float, reach: float) -> range:
     return range(floor(min(a, b) - reach), ceil(max(a, b) + reach))
 
 
-def _mark(outline: Outline, radius: float) -> Mask:
-    if not outline:
-        return _strokes([[(0, 0), (0, 0)]], radius)
-    corners = [(x * radius, y * radius) for x, y in outline]
-    edges = list(zip(corners, corners[1:] + corners[:1]))
-    mask: Mask = {}
-    for column, row in product(_around(0, 0, 1.5 * radius), repeat=2):
-        depth = min(
-            ((u - x) * (row + 0.5 - y) - (v - y) * (column + 0.5 - x)) / dist((x, y), (u, v))
-            for (x, y), (u, v) in edges
-        )
-        if depth > -0.5:
-            mask[column, row] = min(1.0, depth + 0.5)
-    return mask
+def in_font(text: str) -> bool:
+    """Whether a PNG can show this text.
+
+    >>> in_font("Łódź, m² ± 1"), in_font("体重")
+    (True, False)
+    """
+    return all(c == " " or c in _font() for c in normalize("NFKD", text))
 
 
-def _write(canvas: Canvas, text: Text) -> None:
-    letters, unit = font.letters(text.text), text.size * ZOOM / font.SIZE
-    advances = [font.glyph(letter).advance * unit for letter in letters]
-    start = -sum(advances) * {"start": 0, "middle": 0.5, "end": 1}[text.anchor]
-    x, y, pen = text.x * ZOOM, text.y * ZOOM, unit * (1.15 if text.bold else 0.85)
-    halo, ink = (WHITE, pen + 1.5 * ZOOM), (text.color, pen)
-    for color, radius in [halo, ink] if text.halo else [ink]:
-        along = start
-        for letter, advance in zip(letters, advances):
-            spot = (x, y - along) if text.upward else (x + along, y)
-            canvas.stamp(_letter(letter, unit, radius, text.upward), [spot], color)
-            along += advance
+def _letters(text: Text) -> Iterator[Strokes]:
+    letters: list[str] = []  # each with the accents that follow it
+    for c in normalize("NFKD", text.text):
+        letters.append(letters.pop() + c if letters and combining(c) else c)
+    unit = text.size / FONT_SIZE
+    glyphs = [_glyph(letter, unit) for letter in letters]
+    ink, halo = (text.color, 1.8 * unit), (WHITE, 1.8 * unit + 4)
+    for color, pen in [halo, ink] if text.halo else [ink]:
+        x = text.x - ANCHORS[text.anchor] * sum(advance for _, advance in glyphs)
+        for paths, advance in glyphs:
+            yield Strokes(paths, color, pen, [(x + advance / 2, text.y + 6.5 * unit)])
+            x += advance
 
 
-@lru_cache(maxsize=512)
-def _letter(letter: str, unit: float, radius: float, upward: bool) -> Mask:
-    # The pen has a width, so its middle runs a little above the baseline.
-    paths = [[(x * unit, -y * unit - 1) for x, y in path] for path in font.glyph(letter).strokes]
-    return _strokes([[(y, -x) for x, y in path] for path in paths] if upward else paths, radius)
+def _glyph(letter: str, unit: float) -> tuple[list[Path], float]:
+    """A letter's strokes about the middle of its baseline, and the room that it takes."""
+    if letter[0] == " ":
+        return [], SPACE_WIDTH * unit
+    base = "\N{LATIN SMALL LETTER DOTLESS I}" if letter[0] == "i" and letter[1:] else letter[0]
+    width = max(x for path in _font()[base] for x, _ in path)
+    paths = [[(x - width / 2, y) for x, y in path] for path in _font()[base]]
+    lift = 4 if base.isupper() or base in "bdfhklt" else 0
+    for accent in letter[1:]:
+        paths += [[(x, y + lift * (y > 0)) for x, y in path] for path in _font()[accent]]
+    advance = DIGIT_WIDTH if base.isdigit() else width + LETTER_GAP
+    return [tuple((x * unit, -y * unit) for x, y in path) for path in paths], advance * unit
+
+
+@cache
+def _font() -> dict[str, list[list[XY]]]:
+    lines = (get_data(__name__, "font.txt") or b"").decode().splitlines()
+    entries = (line.split(" ", 1) for line in lines if not line.startswith("//"))
+    return {name[-1]: [list(_corners(s)) for s in strokes.split(";")] for name, strokes in entries}
+
+
+def _corners(stroke: str) -> Iterator[XY]:
+    for part in stroke.split():
+        x, y, *arc = map(float, part.split(","))
+        rx, ry, start, end = arc or (0, 0, 0, 0)
+        count = ceil(abs(end - start) / 20)
+        for i in range(count + 1):
+            angle = radians(start + (end - start) * i / (count or 1))
+            yield x + rx * cos(angle), y + ry * sin(angle)

@@ -5,25 +5,25 @@ from __future__ import annotations
 import os
 import reprlib
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Union
 
 from ..clustering import Clustering
 from ..dataset import Dataset
 from ..files.replace import write_whole
-from ..inputs import Points, Weights, read_centers, read_data
-from ..lloyd import KMeansError, Number, Row
+from ..inputs import Points, Weights, read_path
+from ..lloyd import KMeansError, Number
 from ..rules import Rules
 from ..search.choose import Choice
-from .charts import choice_scene, clustering_scene
-from .look import Look
+from .charts import Style, choice_chart, clustering_chart
 from .page import to_page
-from .png import to_png
-from .scene import Scene
-from .story import Story
-from .svg import to_svg
+from .png import in_font, to_png
+from .svg import one_line, to_svg
+from .walkthrough import Walkthrough
 
 Path = Union[str, "os.PathLike[str]"]
 PICTURES, PAGE = (".png", ".svg"), ".html"
+FONT_NOTE = "the PNG font lacks some letters, so stand-ins replace those names; SVG shows them"
 
 
 def save_plot(
@@ -41,13 +41,15 @@ def save_plot(
     ...     save_plot(kmeans([1, 2, 8, 9], k=2), f"{folder}/fruit.svg", columns=["weight"])
     """
     ending(path, PICTURES, "; save_page writes the page of a run")
-    if isinstance(result, Clustering):
-        data = _points_of(result)
-        save_scene(clustering_scene(data, result, _look(data, columns, title)), path)
-    elif isinstance(result, Choice):
-        save_scene(choice_scene(result, Look(title and str(title))), path)
-    else:
+    if not isinstance(result, (Clustering, Choice)):
         raise KMeansError(f"result is {reprlib.repr(result)}; give a Clustering or a Choice")
+    if isinstance(result, Clustering) and not isinstance(result.source, Dataset):
+        raise KMeansError(
+            "a loaded result has no points to draw; "
+            "draw kmeans(points, initial=result.centers), which starts where it ended"
+        )
+    names = _names(result.data, columns) if isinstance(result, Clustering) else ()
+    write_picture(result, Style(title and one_line(str(title)), names), path)
 
 
 def save_page(
@@ -67,53 +69,54 @@ def save_page(
     ...     save_page([0, 2, 3, 9], [0, 2], f"{folder}/run.html")
     """
     ending(path, [PAGE])
-    rules = Rules.named(rules)
-    data = read_data(points, weights, rules.arithmetic.read)
-    start = read_centers(initial, data, rules.arithmetic.read)
-    save_story(Story(data, start, rules, _look(data, columns, title)), path)
+    walk = Walkthrough.of_run(points, initial, Rules.named(rules), Style(), weights)
+    style = Style(title and one_line(str(title)), _names(walk.given, columns))
+    write_page(replace(walk, style=style), path)
 
 
 def clustering_svg(result: Clustering[Number]) -> str:
     """The picture that a notebook shows."""
-    return to_svg(clustering_scene(_points_of(result), result, Look()))
+    return to_svg(clustering_chart(result, Style(columns=result.data.names)))
 
 
-def save_scene(scene: Scene, path: Path) -> None:
-    content = to_png(scene) if ending(path, PICTURES) == ".png" else to_svg(scene).encode()
-    write_whole(os.fspath(path), content)
+def write_picture(result: Clustering[Number] | Choice, style: Style, path: Path) -> bool:
+    """Returns whether every name could be shown."""
+    png, shown = ending(path, PICTURES) == ".png", style
+    if png and not all(map(in_font, [style.title or "", *map(one_line, style.columns)])):
+        names = [
+            n if in_font(one_line(n)) else f"column {i}" for i, n in enumerate(style.columns, 1)
+        ]
+        title = style.title if in_font(style.title or "") else None
+        shown = replace(style, title=title, columns=names, notes=[*style.notes, FONT_NOTE])
+    if isinstance(result, Clustering):
+        shapes = clustering_chart(result, shown)
+    else:
+        shapes = choice_chart(result, shown)
+    write_whole(read_path(path), to_png(shapes) if png else to_svg(shapes).encode())
+    return shown is style
 
 
-def save_story(story: Story, path: Path) -> None:
-    write_whole(os.fspath(path), to_page(story).encode())
+def write_page(walk: Walkthrough, path: Path) -> None:
+    write_whole(read_path(path), to_page(walk).encode())
 
 
 def ending(path: Path, allowed: Sequence[str], advice: str = "") -> str:
     """The path's ending, which must be one of those allowed."""
-    if not isinstance(path, (str, os.PathLike)):
-        raise KMeansError(f"path is {reprlib.repr(path)}; give the name of a file")
-    name = os.fspath(path)
+    name = read_path(path)
     found = os.path.splitext(name)[1].lower()
     if found not in allowed:
         raise KMeansError(f"cannot draw to {name!r}; end it in {' or '.join(allowed)}{advice}")
     return found
 
 
-def _points_of(result: Clustering[Number]) -> Dataset:
-    rows: list[Row] = [()] * len(result.labels)
-    for cluster in result.clusters:
-        for i, point in zip(cluster.indices, cluster.points):
-            rows[i] = point.coords
-    return Dataset.of(rows)
-
-
-def _look(data: Dataset, columns: Iterable[str] | None, title: str | None) -> Look:
-    names = None
-    if columns is not None:
-        several = isinstance(columns, Iterable) and not isinstance(columns, str)
-        names = list(map(str, columns if several else [columns]))
-        if len(names) != data.dimensions:
-            raise KMeansError(
-                f"columns has {len(names)} name(s), but the points have {data.dimensions} "
-                "dimension(s); give one name for each"
-            )
-    return Look(title and str(title), names)
+def _names(data: Dataset, columns: Iterable[str] | None) -> Sequence[str]:
+    if columns is None:
+        return data.names
+    several = isinstance(columns, Iterable) and not isinstance(columns, str)
+    names = list(map(str, columns if several else [columns]))
+    if len(names) != data.dimensions:
+        raise KMeansError(
+            f"columns has {len(names)} name(s), but the points have {data.dimensions} "
+            "dimension(s); give one name for each"
+        )
+    return names

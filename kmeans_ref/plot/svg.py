@@ -1,66 +1,129 @@
-"""Draw a scene as SVG."""
+"""The two shapes that every picture is made of, and their SVG. Units are pixels; y runs down."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from math import ceil, floor
+from typing import Literal, NamedTuple, Union
+from unicodedata import combining
 
-from .scene import WHITE, Box, Lines, Marks, Scene, Shape, Spot, Text
+XY = tuple[float, float]
+Box = tuple[float, float, float, float]  # left, top, right, bottom
 
+INK, MUTED, RULE, GRID, WHITE = "#1f2933", "#52606d", "#9aa5b1", "#e9edf1", "#ffffff"
+ANCHORS = {"start": 0, "middle": 0.5, "end": 1}
 FONTS = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
-ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
+MARGIN = 12
+LONGEST_TEXT = 400  # characters
 
 
-def to_svg(scene: Scene) -> str:
-    width, height = scene.width, scene.height
+class Strokes(NamedTuple):
+    """Paths of a round pen, drawn once at each of `positions`. A dot is a path of no length."""
+
+    paths: Sequence[Sequence[XY]]
+    color: str
+    width: float
+    positions: Sequence[XY] = ((0, 0),)
+
+
+class Text(NamedTuple):
+    """One line. `x` is where the `anchor` falls, and `y` is the line's middle."""
+
+    x: float
+    y: float
+    text: str
+    size: float = 12
+    color: str = MUTED
+    anchor: Literal["start", "middle", "end"] = "start"
+    halo: bool = False  # a white rim, for text that lies on marks
+
+    @property
+    def box(self) -> Box:
+        width, half = text_width(self.text, self.size), 0.65 * self.size
+        left = self.x - ANCHORS[self.anchor] * width
+        return left, self.y - half, left + width, self.y + half
+
+
+Shape = Union[Strokes, Text]
+
+
+def text_width(text: str, size: float) -> float:
+    """A generous guess, since the reader's browser picks the font."""
+    return size * sum(0.66 if re.match("[ -$(-9;=[-ln-vx-z]", c) else 1.1 for c in text)
+
+
+def one_line(text: str) -> str:
+    """A user's text, with no control characters, and cut if it is no name but an essay."""
+    kept = text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…"
+    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in kept)
+
+
+def wrapped(text: str, size: float, room: float) -> list[str]:
+    """Lines no wider than `room`, broken after a space or an underscore where there is one.
+
+    >>> wrapped("a rather long_name", size=10, room=100)
+    ['a rather long_', 'name']
+    """
+    lines = [""]
+    for word in re.split("(?<=[ _])", text):
+        for piece in [word] if text_width(word, size) <= room else word:
+            if text_width(lines[-1] + piece, size) > room and not combining(piece[0]):
+                lines.append("")
+            lines[-1] += piece
+    return [line.strip() for line in lines]
+
+
+def extent(shapes: Iterable[Shape]) -> tuple[int, int, int, int]:
+    """The left, top, width and height of a picture that cuts off none of these shapes."""
+    xs, ys = zip(*_corners(shapes))
+    left, top = floor(min(xs)) - MARGIN, floor(min(ys)) - MARGIN
+    return left, top, ceil(max(xs)) + MARGIN - left, ceil(max(ys)) + MARGIN - top
+
+
+def _corners(shapes: Iterable[Shape]) -> Iterator[XY]:
+    for shape in shapes:
+        if isinstance(shape, Text):
+            yield from (shape.box[:2], shape.box[2:])
+        else:
+            yield from shape.positions
+
+
+def to_svg(shapes: Sequence[Shape], background: str = WHITE) -> str:
+    """The last shape lies on top. The first is the title, which is also for screen readers."""
+    left, top, width, height = extent(shapes)
+    title = next((shape.text for shape in shapes if isinstance(shape, Text)), "")
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-            f'viewBox="0 0 {width} {height}" font-family="{FONTS}" {ROUND} role="img">',
-            f"<desc>{escape(scene.description)}</desc>",
-            *map(_element, [Box(0, 0, width, height, WHITE), *scene.shapes]),
+            f'viewBox="{left} {top} {width} {height}" font-family="{FONTS}" '
+            'stroke-linecap="round" stroke-linejoin="round" fill="none" role="img">',
+            f"<desc>{escape(title)}</desc>",
+            f'<rect x="{left}" y="{top}" width="100%" height="100%" fill="{background}"/>',
+            *(_text(shape) if isinstance(shape, Text) else _strokes(shape) for shape in shapes),
             "</svg>\n",
         ]
     )
 
 
-def _element(shape: Shape) -> str:
-    if isinstance(shape, Box):
-        return (
-            f'<rect x="{shape.left:g}" y="{shape.top:g}" width="{shape.width:g}" '
-            f'height="{shape.height:g}" fill="{shape.color}"/>'
-        )
-    if isinstance(shape, Lines):
-        path = "".join(f"M{pairs(path)}" for path in shape.paths)
-        return f'<path d="{path}" fill="none" stroke="{shape.color}" stroke-width="{shape.width}"/>'
-    return _marks(shape) if isinstance(shape, Marks) else _text(shape)
-
-
-def _marks(marks: Marks) -> str:
-    """One path for all of them. A disc is a line of no length with round ends, which is short."""
-    radius, corners = marks.radius, marks.outline
-    stamp, paint = "h0", f'stroke="{marks.color}" stroke-width="{2 * radius:g}"'
-    if corners:
-        moves = [
-            ((x - u) * radius, (y - v) * radius)
-            for (u, v), (x, y) in zip([(0.0, 0.0), *corners], corners)
-        ]
-        stamp, paint = f"m{pairs(moves)}z", f'fill="{marks.color}"'
-    path = "".join(f"M{pairs([spot])}{stamp}" for spot in marks.spots)
-    return f'<path d="{path}" {paint}/>'
+def _strokes(strokes: Strokes) -> str:
+    stamp, pen = "", (0.0, 0.0)
+    for path in strokes.paths:  # each move is relative, so one text serves every position
+        stamp += "m" + pairs((x - u, y - v) for (u, v), (x, y) in zip([pen, *path], path))
+        pen = path[-1]
+    moves = "".join(f"M{pairs([position])}{stamp}" for position in strokes.positions)
+    return f'<path d="{moves}" stroke="{strokes.color}" stroke-width="{strokes.width:g}"/>'
 
 
 def _text(text: Text) -> str:
-    turn = " rotate(-90)" if text.upward else ""
-    place = f'transform="translate({pairs([(text.x, text.y)])}){turn}"'
-    looks = f'font-size="{text.size}" fill="{text.color}" text-anchor="{text.anchor}"'
-    if text.bold:
-        looks += ' font-weight="600"'
-    if text.halo:
-        looks += f' stroke="{WHITE}" stroke-width="3" paint-order="stroke"'
-    return f"<text {place} {looks}>{escape(text.text)}</text>"
+    halo = f' stroke="{WHITE}" stroke-width="4" paint-order="stroke"' if text.halo else ""
+    return (
+        f'<text x="{text.x:.1f}" y="{text.y:.1f}" dy=".35em" font-size="{text.size}" '
+        f'fill="{text.color}" text-anchor="{text.anchor}"{halo}>{escape(text.text)}</text>'
+    )
 
 
-def pairs(spots: Iterable[Spot]) -> str:
+def pairs(positions: Iterable[XY]) -> str:
     """Coordinates as SVG lists them, to a tenth of a pixel."""
-    return " ".join(f"{round(x, 1):g},{round(y, 1):g}" for x, y in spots)
+    return " ".join(f"{round(x, 1) + 0:g},{round(y, 1) + 0:g}" for x, y in positions)

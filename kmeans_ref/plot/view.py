@@ -2,121 +2,205 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
-from math import ceil
+from itertools import repeat
+from math import ceil, dist, fsum, hypot
+from operator import add, mul
 from random import Random
 
+from ..clustering.scaling import Scaling
 from ..dataset import Dataset
 from ..lloyd import Number, Row
-from .axes import Axis, Panel, room_for
-from .components import Components
-from .look import Look, Units
-from .scene import Spot
+from .axes import Axis, Panel
+from .svg import XY
 
+Vector = list[float]
 NUMBER_LINE = 60  # up to so many points in one dimension stand on a line; more are scattered
+WORK = 4_000_000  # multiplications to spend on the covariance; past that, rows are sampled
+WIDE = 100  # with more columns, the covariance matrix costs more than it saves
 
 
 class View:
-    """The `spots` of all points, in a panel that ends at `right` and is at most `height` high.
+    """The `positions` of all points, in a `panel` that is at most as high as asked.
 
-    The axes also make room for those `centers` that are not far from the points.
+    Points and centers are in the caller's units. Distances are those of the run, after `scaling`.
     """
 
     def __init__(
         self,
         data: Dataset,
+        scaling: Scaling | None,
+        names: Sequence[str],
         centers: Sequence[Row],
-        look: Look,
-        *,
-        top: int,
-        right: int,
-        height: int,
+        room: tuple[int, int],
         size: int = 12,
     ) -> None:
-        d = data.dimensions
+        self.data, self.scaling, (width, height) = data, scaling, room
         columns: Sequence[Sequence[Number]] = data.columns()
-        names = look.columns or ["x", "y"]
-        units = look.units or [Units(), Units()]
-        self.components = Components(columns) if d > 2 else None
+        scales = [Fraction(x) for x in (scaling.scales if scaling else (1,) * len(columns))]
+        self.components = Components(columns, scales) if len(columns) > 2 else None
+        self._order = slice(None, None, -1 if _latitude_is_first(names) else 1)
         if self.components:
-            columns, units = self.components.scores, [Units(0, self.components.unit)] * 2
-            first, second = self.components.shares
-            names = [
-                f"principal component 1 ({first:.1%} of variance)",
-                f"principal component 2 ({second:.1%})",
-            ]
-        axes = list(map(_axis, names, columns, zip(*map(self._flat, centers)), units))
-        self.x, self.y = axes[0], axes[1] if d > 1 else None
-        self.number_line = d == 1 and len(data) <= NUMBER_LINE
-        if d == 1:
-            height = 150 if self.number_line else 220
+            columns, scales = self.components.scores, [Fraction(1)] * 2
+            axes = self.components.axes(names, list(map(self._flat, centers)))
+        else:
+            columns, names, scales = columns[self._order], names[self._order], scales[self._order]
+            axes = list(map(Axis.around, names, columns, zip(*map(self._flat, centers))))
 
-        left = room_for(self.y, height, size) + size  # widening may add a sign or a digit
-        self.panel = Panel(left, top, right - left, height)
-        if self.y and 1 / 3 <= self.stretch <= 2:  # one scale for both, so that near looks near
-            unit = max(self.x.span / self.panel.width, self.y.span / height)
-            height = max(ceil(self.y.span / unit), height * 2 // 3)
-            self.x, self.y = self.x.widened(unit * (right - left)), self.y.widened(unit * height)
-            self.panel = Panel(left, top, right - left, height)
+        self.number_line = len(axes) == 1 and len(data) <= NUMBER_LINE
+        self.stretch = Fraction(0)  # what a pixel upward adds to a distance, if one across adds 1
+        if len(axes) == 1:
+            self.panel = Panel(axes[0], None, width, 180 if self.number_line else 220, size)
+        else:
+            x, y = axes
+            across, up = x.span / scales[0] / width, y.span / scales[1] / height  # for each pixel
+            self.stretch = up / across
+            if 1 / 3 <= self.stretch <= 2:  # one scale for both, so that near looks near
+                pixel, self.stretch = max(across, up), Fraction(1)
+                height = max(ceil(height * up / pixel), height * 2 // 3)
+                x, y = x.widened(pixel * width * scales[0]), y.widened(pixel * height * scales[1])
+            self.panel = Panel(x, y, width, height, size)
 
-        self.radius = radius_for(len(data))
-        across = self.x.shares(columns[0])
-        up = self.y.shares(columns[1]) if self.y else self._heights(across)
-        self.spots = list(map(self.panel.spot, across, up))
+        self.radius = round(2 * max(2, min(6, 11 / len(data) ** 0.2))) / 2  # of a point's mark
+        xs = self.panel.x.shares(columns[0])
+        ys = self.panel.y.shares(columns[1]) if self.panel.y else self._heights(xs)
+        self.positions = list(map(self.panel.position, xs, ys))
 
-    @property
-    def stretch(self) -> Fraction:
-        """How much more a pixel upward counts in a distance than a pixel across."""
-        if not self.y:
-            return Fraction(0)
-        return (self.y.span / self.panel.height) / (self.x.span / self.panel.width)
-
-    def spot(self, center: Row) -> Spot:
+    def position(self, center: Row) -> XY:
         """Where a center lies, which may be far outside the panel."""
-        flat = self._flat(center)
-        on_strip = 0.13 if self.number_line else 0.5  # under the points, or amid them
-        up = self.y.share(flat[1]) if self.y else on_strip
-        return self.panel.spot(self.x.share(flat[0]), up)
+        flat, x, y = self._flat(center), self.panel.x, self.panel.y
+        on_strip = 0.2 if self.number_line else 0.5  # under the points, or amid them
+        return self.panel.position(x.share(flat[0]), y.share(flat[1]) if y else on_strip)
 
     def visible(self, sample: int, cell: int) -> list[int]:
         """The rows worth drawing: a fair sample, to show where points are dense, and one point
         from each `cell` by `cell` pixels, so that no outlier is lost."""
-        rows, spots = list(range(len(self.spots))), self.spots
+        rows, positions = list(range(len(self.positions))), self.positions
         Random(0).shuffle(rows)
-        cells = {(spots[i][0] // cell, spots[i][1] // cell): i for i in reversed(rows)}
+        cells = {(positions[i][0] // cell, positions[i][1] // cell): i for i in reversed(rows)}
         return sorted({*rows[:sample], *cells.values()})
 
-    def _flat(self, row: Row) -> Row:
-        return self.components.of(row) if self.components else row
+    def radii(self, rows: Sequence[int]) -> list[float]:
+        """A mark's area follows its point's weight, down to a speck that can still be seen."""
+        weights = self.data.weights
+        if not weights or min(weights) == (most := max(weights)):
+            return [self.radius] * len(rows)
+        return [max(1.5, round(4 * self.radius * (weights[i] / most) ** 0.5) / 2) for i in rows]
 
-    def _heights(self, across: list[float]) -> list[float]:
+    def _flat(self, row: Row) -> Row:
+        return self.components.of(row) if self.components else row[self._order]
+
+    def _heights(self, xs: Vector) -> Vector:
         """Height means nothing in a strip. It only keeps points from hiding each other."""
         if not self.number_line:
             draw = Random(0).random
-            return [0.06 + 0.88 * draw() for _ in across]
+            return [0.06 + 0.88 * draw() for _ in xs]
         gap, levels = 2 * self.radius + 1, list[int]()
-        for x in across:
-            taken = {up for u, up in zip(across, levels) if abs(u - x) * self.panel.width < gap}
+        for x in xs:
+            taken = {level for u, level in zip(xs, levels) if abs(u - x) * self.panel.width < gap}
             levels.append(min(set(range(len(taken) + 1)) - taken))
-        step = min(gap / self.panel.height, 0.45 / (max(levels) or 1))
-        return [0.38 + level * step for level in levels]
+        step = min(gap / self.panel.height, 0.35 / (max(levels) or 1))
+        return [0.48 + level * step for level in levels]
 
 
-def radius_for(count: int) -> float:
-    """Marks shrink as they grow many."""
-    return round(2 * max(2, min(6, 11 / count**0.2))) / 2
+def _latitude_is_first(names: Sequence[str]) -> bool:
+    """A map has its longitude across.
+
+    >>> _latitude_is_first(["pickupLat", "LNG"]), _latitude_is_first(["latency", "long"])
+    (True, False)
+    """
+    words = [{word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", name)} for name in names]
+    wanted = [{"lat", "latitude"}, {"lon", "long", "lng", "longitude"}]
+    return len(names) == 2 and all(own & any_of for own, any_of in zip(words, wanted))
 
 
-def radii(weights: Sequence[Number] | None, rows: Sequence[int], radius: float) -> list[float]:
-    """A mark's area follows its point's weight, down to a speck that can still be seen."""
-    if not weights or min(weights) == max(weights):
-        return [radius] * len(rows)
-    heaviest = max(weights)
-    return [max(1.5, round(4 * radius * (weights[i] / heaviest) ** 0.5) / 2) for i in rows]
+class Components:
+    """The first two principal components: the flat view that keeps the most of the variance.
+
+    The points' `scores` count in a `unit` that brings them near 1, whatever the size of the data.
+    """
+
+    def __init__(self, columns: Sequence[Sequence[Number]], scales: Sequence[Fraction]) -> None:
+        axes = [Axis.around("", column) for column in columns]
+        varied = [a.span / scale for a, scale, c in zip(axes, scales, columns) if min(c) < max(c)]
+        self.unit = max(varied, default=Fraction(1))
+        self._axes = [axis.widened(self.unit * scale) for axis, scale in zip(axes, scales)]
+        shares = [axis.shares(column) for axis, column in zip(self._axes, columns)]
+        self._means = [fsum(column) / len(column) for column in shares]
+        centered = [[x - mean for x in column] for column, mean in zip(shares, self._means)]
+        self._directions = _directions(centered)
+        self.scores = [_combine(centered, direction) for direction in self._directions]
+        total = fsum(_dot(column, column) for column in centered)
+        self.explained = [_dot(score, score) / (total or 1) for score in self.scores]
+
+    def of(self, row: Row) -> Row:
+        """The two scores of any other point, such as a center."""
+        centered = [axis.share(x) - mean for axis, x, mean in zip(self._axes, row, self._means)]
+        return tuple(_dot(centered, direction) for direction in self._directions)
+
+    def axes(self, names: Sequence[str], centers: Sequence[Row]) -> list[Axis]:
+        """Each is named after the columns that weigh most in it."""
+        axes = []
+        for i, direction in enumerate(self._directions):
+            ranked = sorted(zip(direction, names), key=lambda term: -round(abs(term[0]), 2))
+            terms = [f"{'-+'[w > 0]} {abs(w):.2f}·{name}" for w, name in ranked if abs(w) > 0.005]
+            formula = " ".join([*terms[:3], "+ …"] if terms[3:] else terms).removeprefix("+ ")
+            name = f"principal component {i + 1} ({self.explained[i]:.1%} of variance): {formula}"
+            axis = Axis.around(name, self.scores[i], [center[i] for center in centers])
+            axes.append(replace(axis, unit=self.unit))
+        return axes
 
 
-def _axis(name: str, values: Sequence[Number], centers: Sequence[Number], units: Units) -> Axis:
-    ends = [min(values), max(values)]
-    axis = Axis.around(name, ends)
-    return Axis.around(name, ends + [c for c in centers if -1 <= axis.share(c) <= 2], units)
+def _directions(columns: list[Vector]) -> list[Vector]:
+    """Two unit vectors, for columns whose mean is 0.
+
+    This is power iteration: multiplying by the covariance, again and again, turns any vector
+    toward the direction of most variance. The second is held at right angles to the first.
+    """
+    n, d, random = len(columns[0]), len(columns), Random(0)
+    size = max(200, WORK // d**2)
+    if n > size:  # the farthest points are kept, since a few of them can hold all the variance
+        lengths = list(map(hypot, *columns))
+        ranked = sorted(range(n), key=lengths.__getitem__, reverse=True)
+        far, rest = ranked[: size // 4], random.sample(ranked[size // 4 :], size - size // 4)
+        boost = ((n - len(far)) / len(rest)) ** 0.5  # each sampled row stands for several
+        columns = [[c[i] for i in far] + [c[i] * boost for i in rest] for c in columns]
+    covariance = [[_dot(a, b) for b in columns] for a in columns] if d <= WIDE else None
+
+    def times_covariance(vector: Vector) -> Vector:
+        rows, other = (covariance, vector) if covariance else (columns, _combine(columns, vector))
+        return [_dot(row, other) for row in rows]
+
+    found: list[Vector] = []
+    for _ in range(2):
+        vector = _orthonormal([random.random() - 0.5 for _ in range(d)], found)
+        for _ in range(300 if covariance else 20):
+            vector, before = _orthonormal(times_covariance(vector), found) or vector, vector
+            if dist(vector, before) < 1e-9:
+                break
+        found.append(vector if max(vector, key=abs) > 0 else [-x for x in vector])
+    return found
+
+
+def _orthonormal(vector: Vector, others: list[Vector]) -> Vector:
+    """The vector's part at right angles to the others, at length 1; [] if only noise is left."""
+    noise = hypot(*vector) * 1e-10
+    for other in others * 2:  # the second round removes the first one's rounding errors
+        vector = _combine([vector, other], [1, -_dot(vector, other)])
+    length = hypot(*vector)
+    return [x / length for x in vector] if length > noise else []
+
+
+def _combine(vectors: Sequence[Vector], factors: Vector) -> Vector:
+    total = [0.0] * len(vectors[0])
+    for vector, factor in zip(vectors, factors):
+        total = list(map(add, total, map(mul, vector, repeat(factor))))
+    return total
+
+
+def _dot(a: Vector, b: Vector) -> float:
+    total: float = sum(map(mul, a, b))
+    return total

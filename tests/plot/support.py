@@ -7,14 +7,17 @@ from xml.etree import ElementTree
 from hypothesis import strategies as st
 
 from kmeans_ref import Rules, kmeans
-from kmeans_ref.inputs import read_centers, read_data
-from kmeans_ref.plot.charts import clustering_scene
-from kmeans_ref.plot.look import Look
-from kmeans_ref.plot.story import Story
+from kmeans_ref.plot.charts import Style, clustering_chart
+from kmeans_ref.plot.walkthrough import Walkthrough
 
 SIX = [(2, 3), (5, 3.4), (1.3, 1), (3, 4), (2, 3.5), (7, 5)]
 TEN = [2, 4, 10, 12, 3, 20, 30, 11, 25, 23]
 MARKUP = ['</text></script><b id="x">&amp; $title', "a\x00b\x1b\udc80\ufffe ]]> <!--"]
+LONG = [
+    f"average_monthly_household_spending_on_{x}_in_constant_2020_dollars" for x in ("food", "rent")
+]
+ACCENTED = ["Łódź \N{EN DASH} cœur d\N{RIGHT SINGLE QUOTATION MARK}été ± 1", "Größe m² Ångström"]
+NOT_LATIN = ["Средний доход домохозяйства, тысяч рублей в месяц", "世帯あたりの月平均支出" * 6]
 
 SMALL = st.integers(-6, 6)
 DOUBLES = st.floats(allow_nan=False, allow_infinity=False)
@@ -28,18 +31,14 @@ def runs(draw, numbers, dimensions=(1, 2, 3)):
     return draw(st.lists(row, min_size=1, max_size=12)), draw(st.lists(row, min_size=1, max_size=4))
 
 
-def story(points, initial, rules="default", weights=None, look=None, found=None):
+def walk(points, initial, rules="default", weights=None, style=None, standardize=False):
     rules = Rules.named(rules)
-    data = read_data(points, weights, rules.arithmetic.read)
-    return Story(
-        data, read_centers(initial, data, rules.arithmetic.read), rules, look or Look(), found
-    )
+    return Walkthrough.of_run(points, initial, rules, style or Style(), weights, standardize)
 
 
-def scene(points, initial, rules="default", weights=None, look=None, **options):
-    result = kmeans(points, initial=initial, rules=rules, weights=weights, **options)
-    data = read_data(points, weights, Rules.named(rules).arithmetic.read)
-    return clustering_scene(data, result, look or Look())
+def chart(points, initial, rules="default", style=None, **options):
+    result = kmeans(points, initial=initial, rules=rules, **options)
+    return clustering_chart(result, style or Style())
 
 
 def texts(svg):
@@ -48,5 +47,11 @@ def texts(svg):
 
 
 def run_of(page):
-    """The frames that a page holds."""
-    return json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
+    """What a page holds for its script. Each frame is filled in from the one before."""
+    run = json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
+    frame, labels = {}, {}
+    for t, own in enumerate(run["frames"]):
+        frame = {**frame, **own}
+        labels.update(zip(frame["changes"][::2], frame["changes"][1::2]))
+        run["frames"][t] = {**frame, "labels": list(labels.values())}
+    return run

@@ -6,135 +6,165 @@ from random import Random
 import pytest
 from hypothesis import given
 
-from kmeans_ref.plot.charts import RIGHT, choice_scene
-from kmeans_ref.plot.look import COLORS, TUTORIAL, Look, Units
-from kmeans_ref.plot.scene import BLACK, Lines, Marks, Text
-from kmeans_ref.plot.svg import to_svg
-from kmeans_ref.search.choose import choose
+from kmeans_ref import choose
+from kmeans_ref.plot.charts import BLACK, COLORS, TUTORIAL, Style, choice_chart
+from kmeans_ref.plot.svg import GRID, MUTED, RULE, WHITE, Strokes, Text, to_svg
 
 from ..support import iris
-from .support import CLOSE, DOUBLES, MARKUP, SIX, SMALL, TEN, runs, scene, texts
+from .support import CLOSE, DOUBLES, LONG, MARKUP, SIX, SMALL, TEN, chart, runs, texts
+
+LEGEND = 550  # is to the right of this
+
+
+def in_panel(picture):
+    strokes = [s for s in picture if isinstance(s, Strokes) and s.color not in (GRID, RULE, WHITE)]
+    return [s for s in strokes if s.positions[0][0] < LEGEND]
 
 
 def marks(picture):
-    """The points' marks, without the legend's."""
-    return [s for s in picture.shapes if isinstance(s, Marks) and s.spots[0][0] <= RIGHT]
+    return [s for s in in_panel(picture) if len(s.paths) == 1]
 
 
 def crosses(picture):
-    black = next(s for s in picture.shapes if isinstance(s, Lines) and s.color == BLACK)
-    return [((x + u) / 2, (y + v) / 2) for (x, y), (u, v) in black.paths[::2]]
+    return [s for s in in_panel(picture) if s.color == BLACK]
 
 
-def read_off(picture, spot):
-    """The coordinates that a reader gets for a spot, from the printed ticks alone."""
-    ticks = [s for s in picture.shapes if isinstance(s, Text) and s.x <= RIGHT and s.size == 12]
-    across = [(t.x, float(t.text.replace(",", ""))) for t in ticks if t.anchor == "middle"]
-    up = [(t.y - 4.56, float(t.text.replace(",", ""))) for t in ticks if t.anchor == "end"]
+def ticks(picture, anchor):
+    found = [s for s in picture if isinstance(s, Text) and s.color == MUTED and s.x < LEGEND]
+    return [text for text in found if text.anchor == anchor]
+
+
+def written(picture):
+    return texts(to_svg(picture))
+
+
+def read_off(picture, position):
+    """The coordinates that a reader gets for a position, from the printed ticks alone."""
+    across = [(t.x, float(t.text)) for t in ticks(picture, "middle")]
+    up = [(t.y, float(t.text)) for t in ticks(picture, "end")]
     return tuple(
         axis[0][1] + (pixel - axis[0][0]) * (axis[-1][1] - axis[0][1]) / (axis[-1][0] - axis[0][0])
-        for axis, pixel in zip((across, up), spot)
+        for axis, pixel in zip((across, up), position)
         if axis
     )
 
 
-def test_points_and_centers_stand_where_the_ticks_say():
-    picture = scene(SIX, [(2, 3), (3, 4)])
-    found = {m.color: [read_off(picture, spot) for spot in m.spots] for m in marks(picture)}
+@pytest.mark.parametrize("standardize", [False, True])
+def test_points_and_centers_stand_where_the_ticks_say(standardize):
+    picture = chart(SIX, [(2, 3), (6, 4)], standardize=standardize)
+    found = {m.color: [read_off(picture, at) for at in m.positions] for m in marks(picture)}
     near = [pytest.approx(point, abs=0.02) for point in SIX]
     assert found == {COLORS[0]: [near[i] for i in (0, 2, 3, 4)], COLORS[1]: [near[1], near[5]]}
-    centers = [read_off(picture, spot) for spot in crosses(picture)]
+    centers = [read_off(picture, cross.positions[0]) for cross in crosses(picture)]
     assert centers == [pytest.approx(center, abs=0.02) for center in [(2.075, 2.875), (6, 4.2)]]
 
 
-def test_standardized_points_are_drawn_in_the_units_of_the_table():
-    look = Look(units=[Units(40, 10), Units(50_000, 20_000)])
-    picture = scene([(-1, -1), (-1, 1), (1, 1), (1, -1)], [(0, 0)], look=look)
-    expected = [(30, 30_000), (30, 70_000), (50, 70_000), (50, 30_000)]
-    found = [read_off(picture, spot) for spot in marks(picture)[0].spots]
-    assert found == [pytest.approx(point, rel=0.005) for point in expected]
+def test_a_standardized_number_line_has_the_callers_own_values():
+    values = [0, 3, 5, 7, 8, 19, 25, 28]
+    lines = " ".join(written(chart(values, [0, 28], standardize=True)))
+    assert " ".join(map(str, values)) in lines
 
 
 def test_columns_of_like_range_share_one_scale():
-    a, b, c = marks(scene([(0, 0), (3, 0), (0, 2)], [(0, 0)]))[0].spots
+    a, b, c = marks(chart([(0, 0), (3, 0), (0, 2)], [(0, 0)]))[0].positions
     assert dist(a, b) / dist(a, c) == pytest.approx(3 / 2)
 
 
+@pytest.mark.parametrize("names", [["lat", "lon"], ["Latitude", "Longitude"], ["at_lat", "atLng"]])
+@pytest.mark.parametrize("order", [1, -1])
+def test_longitude_runs_across_and_latitude_up(names, order):
+    places = [place[::order] for place in [(40, -74), (42, -71)]]
+    picture = chart(places, places[:1], style=Style(columns=names[::order]))
+    assert {f"↑ {names[0]}", f"{names[1]} →"} <= set(written(picture))
+    assert read_off(picture, marks(picture)[0].positions[0]) == pytest.approx((-74, 40), abs=0.02)
+    assert read_off(picture, *crosses(picture)[0].positions) == pytest.approx((-72.5, 41), abs=0.02)
+
+
 def test_a_number_line_shows_equal_points_apart():
-    picture = scene([1, 1, 1, 5, 5.001, 9], [4])
+    picture = chart([1, 1, 1, 5, 5.001, 9], [4])
     (points,) = marks(picture)
-    assert min(dist(a, b) for a, b in combinations(points.spots, 2)) > 2 * points.radius
-    found = [read_off(picture, spot)[0] for spot in points.spots]
+    assert min(dist(a, b) for a, b in combinations(points.positions, 2)) > points.width
+    found = [read_off(picture, position)[0] for position in points.positions]
     assert found == pytest.approx([1, 1, 1, 5, 5, 9], abs=0.02)
 
 
 def test_the_tutorials_have_their_title_colors_and_larger_black_crosses():
-    pairs = [10 * j + i for j in range(7) for i in (0, 6)]
-    picture = scene(pairs, pairs[::2], "integer-tutorial", look=TUTORIAL)
-    assert "Clusters and their centers" in texts(to_svg(picture))
-    red_to_magenta = ["#ff0000", "#008000", "#0000ff", "#bfbf00", "#00bfbf", "#bf00bf"]
-    assert [m.color for m in marks(picture)] == [*red_to_magenta, "#ff0000"]
-    black = next(s for s in picture.shapes if isinstance(s, Lines) and s.color == BLACK)
-    (left, _), (right, _) = black.paths[0]
-    assert right - left > 2 * marks(picture)[0].radius
+    picture = chart(TEN, [2, 16], "integer-tutorial", TUTORIAL)
+    assert written(picture)[0] == "Clusters and their centers"
+    assert [s.color for s in in_panel(picture)] == ["#ff0000", "#008000", BLACK, BLACK]
+    (left, _), (right, _) = crosses(picture)[0].paths[0]
+    assert right - left > marks(picture)[0].width
 
 
-def test_the_legend_gives_every_size():
-    written = texts(to_svg(scene(TEN, [2, 16, 1000])))
-    assert written[-9:] == ["cluster", "points", "0", "6", "1", "4", "2", "0", "center"]
-    assert "2 (off the picture)" in written
+def test_the_legend_gives_every_size_and_an_empty_cluster_is_said():
+    lines = written(chart(TEN, [2, 16, 1000]))
+    assert lines[-9:] == ["cluster", "points", "#0", "6", "#1", "4", "#2", "empty", "center"]
+    assert "#2 (empty, off the picture)" in lines and "1 empty cluster" in lines[1]
 
 
-def test_more_than_two_dimensions_are_labelled_as_principal_components():
-    written = texts(to_svg(scene(iris(), iris()[::50])))
-    assert "principal component 1 (92.5% of variance)" in written
-    assert "principal component 2 (5.3%)" in written
+def test_equal_centers_are_both_seen():
+    picture = chart([(0, 1), (1, 0), (2, 2), (8, 8)], [(1, 1), (1, 1), (8, 8)])
+    first, second, _ = crosses(picture)
+    assert first.positions == second.positions
+    assert min(dist(first.paths[0][0], end) for path in second.paths for end in path) > 5
+    assert written(picture).count("#0") == 2 and "#1 (empty)" in written(picture)
 
 
-def test_forty_clusters_all_look_different_and_neighbors_differ_in_color():
-    middles = [(10 * (j % 9), 10 * (j // 9)) for j in range(40)]  # j and j + 9 are neighbors
-    picture = scene([(x + i, y) for x, y in middles for i in (-2, 2)], middles)
-    looks = {middle: (m.color, m.outline) for middle, m in zip(middles, marks(picture))}
-    assert len(set(looks.values())) == 40
-    neighbors = [(a, b) for a, b in combinations(middles, 2) if dist(a, b) == 10]
-    assert sum(looks[a][0] == looks[b][0] for a, b in neighbors) <= 1
+def test_a_capped_run_is_not_passed_off_as_converged():
+    assert "not converged" in written(chart(TEN, [2, 3], max_iterations=1))[1]
+    assert "not converged" not in written(chart(TEN, [2, 3]))[1]
+
+
+def test_principal_axes_give_their_share_and_the_columns_that_weigh_most():
+    """The shares and weights are those of scikit-learn's PCA."""
+    lines = " ".join(written(chart(iris(), iris()[::50], style=Style(columns="abcd"))))
+    assert "principal component 1 (92.5% of variance): 0.86·c + 0.36·a + 0.36·d + …" in lines
+    assert "principal component 2 (5.3% of variance): 0.73·b + 0.66·a - 0.17·c + …" in lines
+    assert "1 (73.0% of variance)" in " ".join(written(chart(iris(), iris()[:1], standardize=True)))
+
+
+@pytest.mark.parametrize(("k", "colors"), [(12, 12), (18, 18), (90, 18)])
+def test_clusters_all_look_different(k, colors):
+    middles = [(10 * (j % 9), 10 * (j // 9)) for j in range(k)]
+    found = marks(chart([(x + i, y) for x, y in middles for i in (-2, 2)], middles))
+    assert len({(m.color, tuple(m.paths[0])) for m in found}) == k
+    rgb = {tuple(bytes.fromhex(m.color[1:])) for m in found}
+    assert len(rgb) == colors and min(dist(a, b) for a, b in combinations(rgb, 2)) > 55
 
 
 def test_a_cluster_under_its_cross_still_shows_its_color():
-    picture = scene([(3, 3)] * 49, [(3, 3)])
-    *_, rim, color, cross = (s for s in picture.shapes[:-5] if isinstance(s, (Marks, Lines)))
-    assert (rim.color, color.color, cross.color) == ("#ffffff", COLORS[0], BLACK)
+    assert [s.color for s in in_panel(chart([(3, 3)] * 49, [(3, 3)]))[-2:]] == [BLACK, COLORS[0]]
 
 
 def test_heavier_points_have_larger_marks():
-    picture = scene([0, 5, 9], [4], weights=[4, 1, 0])
-    heavy, light, weightless = (m.radius for m in marks(picture))
+    heavy, light, weightless = (m.width for m in marks(chart([0, 5, 9], [4], weights=[4, 1, 0])))
     assert heavy == 2 * light > 2 * weightless > 0
 
 
 def test_a_crowd_is_thinned_but_keeps_its_outliers_and_small_clusters():
     random = Random(1)
     crowd = [(random.gauss(0, 1), random.gauss(0, 1)) for _ in range(30_000)]
-    picture = scene([*crowd, (-20, 9), (20, 20), (20, 20.001)], [(0, 0), (20, 20)])
-    large, small = marks(picture)[:2]
-    assert len(large.spots) < 7000 and len(small.spots) == 2
-    assert read_off(picture, min(large.spots)) == pytest.approx((-20, 9), abs=0.2)
-    assert "30,001" in texts(to_svg(picture))
+    picture = chart([*crowd, (-20, 9), (20, 20), (20, 20.001)], [(0, 0), (20, 20)])
+    large, small = marks(picture)
+    assert len(large.positions) < 7000 and len(small.positions) == 2
+    assert read_off(picture, min(large.positions)) == pytest.approx((-20, 9), abs=0.2)
+    assert "30,001" in written(picture)
 
 
 def assert_sensible(picture):
-    spots = [spot for m in marks(picture) for spot in m.spots] + crosses(picture)
-    spots += [(s.x, s.y) for s in picture.shapes if isinstance(s, Text)]
-    assert all(isfinite(x + y) for x, y in spots)
-    assert all(0 < x < picture.width and 0 < y < picture.height for x, y in spots)
-    ticks = [s for s in picture.shapes if isinstance(s, Text) and s.size == 12]
-    ticks = [tick.text for tick in ticks if tick.anchor == "middle"]
-    assert len(set(ticks)) == len(ticks) >= 2 and max(map(len, ticks)) <= 12
+    positions = [position for strokes in in_panel(picture) for position in strokes.positions]
+    assert all(isfinite(x + y) and 0 <= x <= 540 and 0 <= y <= 400 for x, y in positions)
+    across = [tick.text for tick in ticks(picture, "middle")]
+    assert len(set(across)) == len(across) >= 2 and max(map(len, across)) <= 8
+    for (a, b, c, d), (e, f, g, h) in combinations(
+        [s.box for s in picture if hasattr(s, "box")], 2
+    ):
+        assert c <= e or g <= a or d <= f or h <= b
 
 
 @given(runs(DOUBLES) | runs(SMALL) | runs(CLOSE))
 def test_any_doubles_give_a_picture_with_everything_on_it(run):
-    assert_sensible(scene(*run))
+    assert_sensible(chart(*run))
 
 
 @pytest.mark.parametrize(
@@ -150,33 +180,45 @@ def test_any_doubles_give_a_picture_with_everything_on_it(run):
     ],
 )
 def test_awkward_data_gives_a_picture_with_everything_on_it(points):
-    assert_sensible(scene(points, points[:2], "exact"))
+    assert_sensible(chart(points, points[:2], "exact"))
 
 
-def test_ticks_that_share_many_digits_say_them_once():
-    written = texts(to_svg(scene([1e15, 1e15 + 4], [1e15], look=Look(columns=["time"]))))
-    assert {"time - 1e+15", "0", "4"} <= set(written)
+@pytest.mark.parametrize(
+    ("points", "expected"),
+    [
+        ([1e15, 1e15 + 4], {"time - 1e+15 →", "0", "4"}),
+        ([0, 4e12], {"time, in units of 100000000000 →", "0", "40"}),
+    ],
+)
+def test_what_long_ticks_share_is_said_once(points, expected):
+    assert expected <= set(written(chart(points, [0], style=Style(columns=["time"]))))
+
+
+@pytest.mark.parametrize("names", [LONG, [name * 3 for name in LONG], ["W" * 150, "体" * 150]])
+def test_long_names_are_whole(names):
+    lines = "".join(written(chart(SIX, SIX[:2], style=Style(columns=names))))
+    assert all(name in lines for name in names)
 
 
 def test_column_names_stay_text():
-    written = texts(to_svg(scene(SIX, SIX[:2], look=Look(MARKUP[0], MARKUP))))
-    assert written.count(MARKUP[0]) == 2 and "a?b??? ]]> <!--" in written
+    lines = written(chart(SIX, SIX[:2], style=Style(MARKUP[0], MARKUP)))
+    assert {MARKUP[0], f"{MARKUP[0]} →", "↑ a?b??? ]]> <!--"} <= set(lines)
 
 
 def test_a_choice_shows_both_curves_and_rings_its_k():
-    choice = choose([1, 2, 3, 11, 12, 13, 31, 32, 33], ks=range(1, 6))
-    picture = choice_scene(choice, Look())
-    elbow, silhouette = (s.paths[0] for s in picture.shapes if isinstance(s, Lines))
+    picture = choice_chart(choose([1, 2, 3, 11, 12, 13, 31, 32, 33], ks=range(1, 6)), Style())
+    strokes = [s for s in picture if isinstance(s, Strokes)]
+    elbow, silhouette = (s.paths[0] for s in strokes if s.width == 2)
     heights = [y for _, y in elbow]
     assert len(elbow) == 5 and heights == sorted(heights)
     # The inertias of 1, 2 and 3 clusters are 1406, 156 and 6.
     assert (heights[1] - heights[0]) / (heights[2] - heights[1]) == pytest.approx(1250 / 150)
-    rings = [s.spots[0] for s in picture.shapes if isinstance(s, Marks) and s.radius == 9]
-    assert rings == [elbow[2], min(silhouette, key=lambda spot: spot[1])]
+    rings = [s.positions[0] for s in strokes if s.color == COLORS[5]]
+    assert rings == [elbow[2], min(silhouette, key=lambda position: position[1])]
     assert len(silhouette) == 4  # one cluster has none
 
 
 @pytest.mark.parametrize("ks", [[1], [2], [2, 3]])
 def test_a_choice_with_little_to_draw_says_so(ks):
     choice = choose([-1e300, -9e299, 1e300, 9e299], ks=ks)
-    assert "no finite inertia" in texts(to_svg(choice_scene(choice, Look())))
+    assert "no finite inertia" in texts(to_svg(choice_chart(choice, Style())))

@@ -3,65 +3,68 @@ from math import pi
 
 import pytest
 
-from kmeans_ref.plot import font
-from kmeans_ref.plot.look import OUTLINES
-from kmeans_ref.plot.png import to_png
-from kmeans_ref.plot.scene import BLACK, Box, Lines, Marks, Scene, Text
+from kmeans_ref.plot.charts import BLACK, MARKERS, Style
+from kmeans_ref.plot.png import in_font, to_png
+from kmeans_ref.plot.svg import WHITE, Strokes, Text
 
 from ..support import need_module
+from .support import ACCENTED, NOT_LATIN
 
 Image = need_module("PIL.Image")
+DOT = [[(0, 0), (0, 0)]]
 
 
 def drawn(*shapes):
-    """A 60 by 40 scene, as Pillow reads it."""
-    content = to_png(Scene(60, 40, "", list(shapes)))
+    """A picture from (0, 0) to (84, 64), as Pillow reads it."""
+    content = to_png([Strokes([], WHITE, 1, [(12, 12), (72, 52)]), *shapes])
     Image.open(BytesIO(content)).verify()
     return Image.open(BytesIO(content))
 
 
 def ink(image):
-    """The black area, in the scene's units."""
-    return sum(255 - value for value in image.convert("L").tobytes()) / 255 / 4
+    """The black area, in the shapes' units."""
+    return (
+        sum(shade * count for shade, count in enumerate(image.convert("L").histogram()[::-1]))
+        / 255
+        / 4
+    )
 
 
-def test_a_box_has_its_place_and_color():
-    image = drawn(Box(10, 5, 20, 3, "#123456"))
-    assert image.size == (120, 80)
-    assert sorted(image.getcolors()) == [(240, (0x12, 0x34, 0x56)), (9360, (255, 255, 255))]
-    assert image.getpixel((20, 10)) == image.getpixel((59, 15)) == (0x12, 0x34, 0x56)
-
-
-@pytest.mark.parametrize("outline", OUTLINES)
-def test_a_mark_covers_its_true_area_with_a_smooth_edge(outline):
-    corners = zip(outline, outline[1:] + outline[:1])
-    area = sum(x * v - y * u for (x, y), (u, v) in corners) / 2 or pi
-    image = drawn(Marks([(30, 20)], BLACK, 9.3, outline))
-    assert ink(image) == pytest.approx(area * 9.3**2, rel=0.01)
+def test_a_dot_has_its_place_color_and_true_area_with_a_smooth_edge():
+    image = drawn(Strokes(DOT, "#123456", 8, [(20, 40)]))
+    assert image.size == (168, 128) and image.getpixel((40, 80)) == (0x12, 0x34, 0x56)
+    assert Image.eval(image, lambda value: 255 - value).getbbox() == (32, 72, 48, 88)
     assert len(image.getcolors()) > 2
+    assert ink(drawn(Strokes(DOT, BLACK, 18.6, [(40, 30)]))) == pytest.approx(pi * 9.3**2, rel=0.01)
+
+
+@pytest.mark.parametrize("cluster", range(len(MARKERS)))
+def test_markers_are_filled_and_alike_in_area(cluster):
+    image = drawn(Style(colors=[BLACK]).marks(cluster, 9, [(40, 30)], points=1))
+    assert image.crop((71, 51, 89, 69)).convert("L").getextrema() == (0, 0)
+    assert ink(image) == pytest.approx(pi * 9**2, rel=0.25)
 
 
 def test_a_line_covers_its_length_times_its_width():
-    assert ink(drawn(Lines([[(5, 5), (45, 35)]], BLACK, 2))) == pytest.approx(100 + pi, rel=0.02)
+    line = Strokes([[(15, 15), (55, 45)]], BLACK, 2, [(0, 0)])
+    assert ink(drawn(line)) == pytest.approx(100 + pi, rel=0.02)
 
 
-def test_a_mark_on_the_edge_is_cut_and_does_not_wrap_around():
-    assert ink(drawn(Marks([(0, 0)], BLACK, 8))) == pytest.approx(pi * 16, rel=0.02)
-
-
-def test_every_ascii_character_has_a_picture_of_its_own():
-    characters = [*map(chr, range(32, 127)), "é", "É", "ü", "体"]
+def test_every_character_has_a_picture_of_its_own():
+    characters = [*map(chr, range(32, 127)), *"éÉüőęŁłœæ±↑→\N{EN DASH}"]
     assert len({drawn(Text(20, 30, c, 24)).tobytes() for c in characters}) == len(characters)
 
 
-def test_unknown_letters_are_boxes_and_unknown_accents_are_left_off():
-    assert font.glyph("体") == font.glyph("ж") != font.glyph(" ")
-    assert font.glyph(*font.letters("ő")) == font.glyph("o")
-    assert len(font.letters("\N{COMBINING ACUTE ACCENT}a")) == 2
+def test_the_font_knows_what_it_lacks():
+    assert all(map(in_font, ACCENTED)) and not any(map(in_font, NOT_LATIN))
 
 
-@pytest.mark.parametrize(("anchor", "left"), [("start", 30), ("middle", 18.5), ("end", 7)])
+def test_an_accent_with_no_letter_is_drawn_too():
+    assert ink(drawn(Text(20, 30, "\N{COMBINING ACUTE ACCENT} \N{DIAERESIS}", 12, BLACK))) > 0
+
+
+@pytest.mark.parametrize(("anchor", "left"), [("start", 40), ("middle", 28.5), ("end", 17)])
 def test_text_hangs_on_its_anchor(anchor, left):
-    image = drawn(Text(30, 30, "0000", 10, BLACK, anchor))
+    image = drawn(Text(40, 30, "0000", 10, BLACK, anchor))
     box = Image.eval(image, lambda value: 255 - value).getbbox()
-    assert [edge / 2 for edge in box] == pytest.approx([left, 22, left + 23, 30], abs=1)
+    assert [edge / 2 for edge in box] == pytest.approx([left, 26, left + 23, 34], abs=1)
