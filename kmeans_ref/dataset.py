@@ -13,7 +13,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain, repeat
 from math import floor, frexp, lcm
-from operator import mul, truediv
+from operator import itemgetter, mul, truediv
 from typing import cast
 
 from .lloyd import Number, Row
@@ -109,7 +109,10 @@ class Sums:
 
     def totals(self, members: Sequence[int]) -> Totals:
         """Add up the rows with these indices."""
-        return tuple(sum([column[i] for i in members]) for column in (self.weights, *self.weighted))
+        columns = self.weights, *self.weighted
+        if len(members) < 2:  # of which itemgetter makes no tuple
+            return tuple([column[members[0]] if members else 0 for column in columns])
+        return tuple(map(sum, map(itemgetter(*members), columns)))
 
     def mean(self, totals: Totals, divide: Callable[[int, int], Number] = truediv) -> Row | None:
         """None, if there is no weight. Python rounds int / int once, to the nearest double."""

@@ -38,7 +38,7 @@ MUTANTS = {
     "new centers for old": ("clustering/result.py", "centers = before if", "centers = means if"),
     "no blur under exact": ("fast/scan.py", "hypot(*center) * 2.0**-48", "0"),
     "the left center wins ties": ("fast/line.py", " - (j < i)", ""),
-    "a grid with less error": ("fast/blocks.py", "ceil(2 * (GRID", "ceil(0.1 * (GRID"),
+    "a grid with less error": ("fast/lanes.py", "ceil(2 * (GRID", "ceil(0.1 * (GRID"),
 }
 
 

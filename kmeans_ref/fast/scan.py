@@ -15,11 +15,14 @@ from operator import sub
 
 from ..dataset import Dataset, Sums, Totals, as_integers, as_rows, group
 from ..lloyd import Centers, Row
+from .lanes import DOUBT, Lanes, in_lanes, unpack
+from .lanes import SLACK as SLACK
 
-# math.dist is off by a few parts in 2**53, and by a few times 2**-1074 among subnormals. So a
-# distance above `best * SLACK + TINY` is truly longer than `best`, with a wide margin.
-SLACK = 1 + 2.0**-40
+# Among subnormals, math.dist is off by a few times 2**-1074. So a distance above
+# `best * SLACK + TINY` is truly longer than `best`, with a wide margin.
 TINY = 2.0**-1070
+FEW = 50  # points: the plain scan is done with these before an accelerator is set up
+CHUNK = 4096  # points in one set of lanes: enough to hide Python's overhead, and to stay in cache
 
 
 class Scan:
@@ -56,16 +59,54 @@ class Scan:
         return self.sums.inertia(self.totals(centers), about or centers)
 
     def _nearest(self, centers: Centers) -> list[int]:
-        return nearest_of_doubles(self.data, centers)
+        return point_by_point(self.data, centers)
+
+
+class Packed:
+    """A table of doubles in lanes, to be labelled a few times. Lloyd's many passes use `Blocks`."""
+
+    def __init__(self, data: Dataset) -> None:
+        rows = range(len(data))
+        self.data = data
+        self.blocks = [
+            lanes for i in rows[::CHUNK] for lanes in in_lanes(data.points, rows[i : i + CHUNK])
+        ]
+
+    def labels(self, centers: Sequence[Row]) -> list[int]:
+        """`lloyd.nearest` for every point."""
+        packed = [block.labels(centers) for block in self.blocks]
+        return labels_in(self.data, self.blocks, packed, centers)
+
+
+def labels_in(
+    data: Dataset, blocks: list[Lanes], packed: list[int], centers: Sequence[Row]
+) -> list[int]:
+    """Unpack the labels that these blocks gave, and settle those in doubt."""
+    labels = [0] * len(data)
+    for block, lanes in zip(blocks, packed):
+        for i, label in zip(block.rows, unpack(lanes, len(block.rows), "I")):
+            labels[i] = label
+    if doubtful := [i for i, label in enumerate(labels) if label >= DOUBT]:
+        for i, label in zip(doubtful, point_by_point(data.part(doubtful), centers)):
+            labels[i] = label
+    return labels
 
 
 def nearest_of_doubles(data: Dataset, centers: Sequence[Row]) -> list[int]:
     """`lloyd.nearest` for every point, where points and centers are doubles."""
+    d, k = data.dimensions, len(centers)
+    if len(data) > FEW + d and k > min(d, 30):  # else packing costs more than it saves
+        return Packed(data).labels(centers)
+    return point_by_point(data, centers)
+
+
+def point_by_point(data: Dataset, centers: Sequence[Row]) -> list[int]:
+    """The same, without lanes."""
     return _screened(data, centers, data.points, centers, [TINY] * len(centers))
 
 
 def nearest_of_numbers(data: Dataset, centers: Sequence[Row]) -> list[int]:
-    """The same for integers and fractions of any size."""
+    """The same, for integers and fractions of any size."""
     try:
         points, rough = data.doubles, [tuple(map(float, center)) for center in centers]
     except OverflowError:

@@ -5,17 +5,16 @@ from math import cos, sin
 from random import Random
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 from kmeans_ref import Rules, kmeans, steps
 from kmeans_ref.fast import fastest_scan
-from kmeans_ref.fast.blocks import HUGE, Blocks
-from kmeans_ref.fast.cutting import cut
+from kmeans_ref.fast.blocks import Blocks
 from kmeans_ref.fast.line import Line
-from kmeans_ref.fast.scan import Scan
+from kmeans_ref.fast.scan import Packed, Scan
 from kmeans_ref.inputs import read_centers, read_data
-from kmeans_ref.lloyd import assign, lloyd, update
+from kmeans_ref.lloyd import assign, lloyd, nearest, update
 
 from ..strategies import nudged, problems
 from ..support import labels_of
@@ -49,7 +48,7 @@ def line(data, k):
 
 
 def blocks(size):
-    return lambda data, k: Blocks(data, k, size)
+    return lambda data, k: Blocks(data, size)
 
 
 @given(problems(dimensions=(1, 4)))
@@ -64,7 +63,6 @@ def test_the_line_takes_the_steps_of_the_reference(problem):
 
 @given(problems(dimensions=(2, 4), most=20), st.sampled_from([1, 3, 100]))
 def test_blocks_take_the_steps_of_the_reference(problem, size):
-    assume(all(abs(x) < HUGE for point in problem.points for x in point))
     assert_same_steps(blocks(size), *problem)
 
 
@@ -133,8 +131,30 @@ def test_ties_to_the_last_hold_on_a_table_that_is_large_enough_to_accelerate():
     assert step.labels[498:501] == (0, 1, 1)
 
 
-def test_a_far_point_gets_a_block_of_its_own():
-    points = [(i % 20, i // 20) for i in range(400)] + [(1e9, 0)]
-    groups = list(cut(read_data(points, None), 256))
-    assert [400] in groups
-    assert sorted(i for rows in groups for i in rows) == list(range(401))
+@pytest.mark.parametrize("far", [1e9, 1e99, 1.7e308])
+def test_a_far_point_gets_a_block_of_its_own(far):
+    data = read_data([(i % 20, i // 20) for i in range(400)] + [(far, 0)])
+    for scan in Blocks(data, 256), Packed(data):
+        groups = [list(block.rows) for block in scan.blocks]
+        assert [400] in groups
+        assert sorted(i for rows in groups for i in rows) == list(range(401))
+
+
+@pytest.mark.parametrize("kind", COORDINATES)
+def test_packed_rows_get_the_labels_of_the_reference(kind):
+    random = Random(kind)
+    points = [tuple(float(COORDINATES[kind](random)) for _ in range(2)) for _ in range(70)]
+    packed = Packed(read_data(points))
+    for centers in points[:5], [(1e200, 0.0), *points[5:7], points[5]]:
+        assert packed.labels(centers) == [nearest(point, centers) for point in points]
+
+
+def test_one_scan_serves_any_number_of_centers():
+    random = Random(0)
+    data = read_data([(random.random(), random.random()) for _ in range(9000)])
+    scan, packed = Blocks(data, 512), Packed(data)
+    for k in 3, 70, 70, 1, 3:
+        centers = tuple(random.sample(data.points, k))
+        plain = Scan(data)
+        assert scan.labels(centers) == packed.labels(centers) == plain.labels(centers)
+        assert scan.totals(centers) == plain.totals(centers)

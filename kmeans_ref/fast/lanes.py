@@ -1,0 +1,155 @@
+"""Lanes: label a whole block of points with a few operations on big integers.
+
+Each column of the block is rounded to a grid and packed into one integer, with a 32-bit lane for
+each point. A multiplication or an addition, in C, then serves every point.
+
+Why it is right. Take a block with middle m and radius r, and its home h, the center nearest to m.
+A point x is nearer to h than to another center c by this margin, which is linear in x:
+
+    margin(x) = |x - c|² - |x - h|² = (|m - c|² - |m - h|²) + 2 (x - m)·(h - c)
+
+1. If the margin is positive all over the block's ball, or all over its box, then c gets no point
+   of the block. Only the other centers, the rivals, are looked at.
+2. A margin on the grid is off by a known bound. Every center within that bound of a point's least
+   margin gives the point a vote. The truly nearest one always does, so a single vote is the true
+   label. The few points with more votes are in doubt, and go to the plain scan.
+"""
+
+from __future__ import annotations
+
+import struct
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from math import ceil, dist, floor, frexp, fsum, sqrt
+from operator import mul, sub
+
+from ..lloyd import Number, Row
+
+GRID = 2**14  # steps to a radius, and to the farthest rival: a margin is from -2**28 to 2**29
+ZERO = 2**29  # added to every margin, so that no lane is negative
+DOUBT = 1 << 30  # set in a label that the grid cannot decide
+HUGE = 1e120  # between 1 / HUGE and HUGE, products of two lengths neither overflow nor vanish
+SLACK = 1 + 2.0**-40  # with a wide margin: `math.dist` is off by a few parts in 2**53
+SAMPLE = 32  # points enough to see a block's shape
+FAR = 100  # times the usual distance: a point nearer than this leaves the grid fine enough
+FEW = 8  # dimensions: in more, a box rules out hardly a center that the ball does not
+
+
+def pack(values: Sequence[int], code: str) -> int:
+    """One integer with a lane for each value, of 32 bits (code "I") or 64 ("Q").
+
+    >>> hex(pack([1, 2], "I")), unpack(pack([1, 2], "I") * 3, 2, "I")
+    ('0x200000001', (3, 6))
+    """
+    return int.from_bytes(struct.pack(f"<{len(values)}{code}", *values), "little")
+
+
+def unpack(lanes: int, count: int, code: str) -> tuple[int, ...]:
+    layout = f"<{count}{code}"
+    return struct.unpack(layout, lanes.to_bytes(struct.calcsize(layout), "little"))
+
+
+def lowest(values: Sequence[int], tops: int) -> int:
+    """The least value in each lane. `tops` has each lane's top bit, which no value may use."""
+    least, top = values[0], (tops & -tops).bit_length() - 1
+    for value in values[1:]:
+        lower = ((least | tops) - value) & tops  # the top bit survives where nothing is borrowed
+        least ^= (least ^ value) & (lower - (lower >> top))
+    return least
+
+
+def in_lanes(points: Sequence[Row], rows: Sequence[int]) -> Iterator[Lanes]:
+    """Pack these rows. Far ones go apart, or they would make the grid too coarse for the rest."""
+    while rows:
+        block = [points[i] for i in rows]
+        gaps = list(map(dist, block, repeat(block[len(block) // 2])))
+        sample = sorted(filter(None, gaps[:: len(rows) // SAMPLE + 1])) or [0.0]
+        limit = FAR * sample[len(sample) // 4]
+        if len(rows) <= SAMPLE or not 0 < limit < max(gaps):
+            yield Lanes(block, rows)
+            return
+        near = [i for i, gap in zip(rows, gaps) if gap <= limit]
+        yield Lanes([points[i] for i in near], near)
+        rows = [i for i, gap in zip(rows, gaps) if gap > limit]
+
+
+class Lanes:
+    """Some rows of a table of doubles, packed."""
+
+    def __init__(self, points: list[Row], rows: Sequence[int]) -> None:
+        self.rows = rows
+        columns = list(zip(*points))
+        few = len(columns) <= FEW
+        seen = columns if few else zip(*points[:: len(points) // SAMPLE + 1])
+        ends = [(min(column), max(column)) for column in seen]
+        self.middle = tuple([low / 2 + high / 2 for low, high in ends])
+        self.sides = [2 * max(b - m, m - a) * SLACK for (a, b), m in zip(ends, self.middle) if few]
+        self.radius = max(max(map(dist, points, repeat(self.middle))) * SLACK, 1 / HUGE)
+        self.step = 2.0 ** frexp(min(self.radius, HUGE))[1] / GRID
+
+        self.ones = int.from_bytes(b"\1\0\0\0" * len(points), "little")
+        self.tops, self.doubts = self.ones << 31, self.ones * DOUBT
+        self.columns = list(map(self._pack, columns, self.middle)) if self.radius < HUGE else []
+        # Both factors of a margin are at most GRID steps long, and rounding moves each by at most
+        # √d / 2. So it is off by at most GRID·√d + d / 4, and 100 for doubles. We compare two.
+        self.error = ceil(2 * (GRID * sqrt(len(columns)) + len(columns) / 4 + 100)) * self.ones
+
+    def _pack(self, column: Sequence[Number], middle: float) -> int:
+        # Next to 2**52 steps, a double holds whole steps only, and its low 32 bits count them.
+        lift = (2**52 + 2 * GRID) * self.step
+        doubles = struct.pack(f"<{len(column)}d", *[x - middle + lift for x in column])
+        low_halves = array("I", doubles)[::2].tobytes()
+        return int.from_bytes(low_halves, "little") - 2 * GRID * self.ones
+
+    def labels(self, centers: Sequence[Row]) -> int:
+        """In each point's lane, the index of its nearest center, or some number with DOUBT set."""
+        gaps = list(map(dist, repeat(self.middle), centers))
+        least = min(gaps)
+        if max(least, self.radius) >= HUGE:
+            return self.doubts
+        home = gaps.index(least)
+        rivals, span = self._rivals(centers, gaps, home)
+        if len(rivals) == 1:
+            return home * self.ones
+        zoom = GRID / max(span, 1 / HUGE)
+        unit = zoom / (2 * self.step)
+        if (least + span) ** 2 * unit > 2**54:  # below this, doubles round by under 100 steps
+            return self.doubts
+        margins = []
+        for j in rivals:
+            lead = floor((gaps[j] * gaps[j] - least * least) * unit) + ZERO
+            slopes = [round((h - c) * zoom) for h, c in zip(centers[home], centers[j])]
+            margins.append(sum(map(mul, self.columns, slopes), lead * self.ones))
+        return self._vote(rivals, margins)
+
+    def _rivals(
+        self, centers: Sequence[Row], gaps: list[float], home: int
+    ) -> tuple[list[int], float]:
+        """The centers that might win a point, the home too, and how far they lie from the home."""
+        least, width, h = gaps[home], 2 * self.radius, centers[home]
+        # SLACK, here and in the block's sizes, covers all rounding; 1e-290 covers underflow.
+        reach, home_square = (least + width) * SLACK, least * least * SLACK + 1e-290
+        rivals, span = [], 0.0
+        for j in [j for j, gap in enumerate(gaps) if gap <= reach]:
+            lead, c = gaps[j] * gaps[j] - home_square, centers[j]
+            if lead <= width * (apart := dist(h, c)) and (
+                not self.sides or lead <= fsum(map(mul, self.sides, map(abs, map(sub, h, c))))
+            ):
+                rivals.append(j)
+                span = max(span, apart)
+        return rivals, span
+
+    def _vote(self, rivals: list[int], margins: list[int]) -> int:
+        tops = self.tops
+        bar = lowest(margins, tops) + self.error | tops
+        voted = doubts = 0
+        bits = [0] * rivals[-1].bit_length()  # of the labels, each at the top of its lane
+        for j, margin in zip(rivals, margins):
+            votes = (bar - margin) & tops
+            doubts |= voted & votes
+            voted |= votes
+            for place in range(j.bit_length()):
+                if j >> place & 1:
+                    bits[place] |= votes
+        return sum([bit >> 31 - place for place, bit in enumerate(bits)], doubts >> 1)
