@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from inspect import signature
 from itertools import chain
-from math import isqrt
+from math import ldexp, sqrt
 from numbers import Real
 from operator import attrgetter, mul
 from random import Random
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 from warnings import warn
 
 from .clustering import Clustering, run
@@ -39,6 +39,7 @@ from .search.seeding import STARTS, quiet
 Array = Any  # NumPy's where there is NumPy, and else a list
 Model = TypeVar("Model", bound="KMeans")
 Run = TypeVar("Run", Found, Clustering[Number])
+SKLEARN_EXACTLY = replace(Rules.named("sklearn"), arithmetic=Rounded())
 
 
 def _optional(name: str) -> Any:
@@ -50,16 +51,8 @@ def _optional(name: str) -> Any:
 
 numpy, base, errors = map(_optional, ("numpy", "sklearn.base", "sklearn.exceptions"))
 # From these come set_output, get_feature_names_out, metadata routing and the notebook's diagram.
-BASES = (
-    (
-        base.ClassNamePrefixFeaturesOutMixin,
-        base.TransformerMixin,
-        base.ClusterMixin,
-        base.BaseEstimator,
-    )
-    if base
-    else ()
-)
+MIXINS = "ClassNamePrefixFeaturesOutMixin", "TransformerMixin", "ClusterMixin", "BaseEstimator"
+BASES = [getattr(base, name) for name in MIXINS if hasattr(base, name)]
 
 
 class NotFittedError(KMeansError, errors.NotFittedError if errors else ValueError):  # type: ignore[misc]
@@ -101,10 +94,8 @@ class KMeans(*BASES):  # type: ignore[misc]
         if data.names:
             self.feature_names_in_ = _array(list(data.names), "object")
         if (filled := len(set(best.labels))) < len(best.centers):
-            message = (
-                f"only {filled} of {len(best.centers)} clusters have points; are rows repeated?"
-            )
-            warn(message, errors.ConvergenceWarning if errors else UserWarning, stacklevel=2)
+            kind = errors.ConvergenceWarning if errors else UserWarning
+            warn(f"only {filled} of {self.n_clusters} clusters have points", kind, stacklevel=2)
         return self
 
     def fit_predict(
@@ -164,31 +155,24 @@ class KMeans(*BASES):  # type: ignore[misc]
         else:
             starts = read_whole(self.n_init, "n_init", most=MAX_RESTARTS)
         seed = _seed(self.random_state)
-
         if isinstance(self.init, str):
-            start = read_choice(self.init, "init", STARTS)
-            return self._search(Pool(data, Rules(max_iterations=cap)), data, k, start, starts, seed)
-        given: Iterable[Points]
-        if callable(init := self.init):
-            X, random = (
-                _array(data.points),
-                (numpy.random.RandomState if numpy else Random)(seed % 2**32),
-            )
-            given = (init(X, k, random_state=random) for _ in range(starts))
-        else:
-            given = [init]
-        rules = replace(
-            Rules.named("sklearn"),
-            arithmetic=Rounded(),
-            tolerance=float(self.tol),
-            max_iterations=cap,
-        )
+            return self._search(data, k, starts, seed, cap)
+        rules = replace(SKLEARN_EXACTLY, tolerance=float(self.tol), max_iterations=cap)
+        given = self._given(data, k, starts, seed)
         return self._best(_lloyd(data, _start(centers, data, k), rules) for centers in given)
 
+    def _given(self, data: Dataset, k: int, starts: int, seed: int) -> Iterable[Points]:
+        if not callable(init := self.init):
+            return [cast(Points, init)]
+        X = _array(data.points)
+        random = numpy.random.RandomState(seed % 2**32) if numpy else Random(seed)
+        return (init(X, k, random_state=random) for _ in range(starts))
+
     def _search(
-        self, pool: Pool, data: Dataset, k: int, start: str, starts: int, seed: int
+        self, data: Dataset, k: int, starts: int, seed: int, cap: int | None
     ) -> Clustering[Number]:
-        """Run Lloyd from each seeding. Refine the best run, unless `max_iter` cut it short."""
+        """Run Lloyd from each seeding. Refine the best run, unless the cap cut it short."""
+        start, pool = read_choice(self.init, "init", STARTS), Pool(data, Rules(max_iterations=cap))
         if len(distinct := pool.data.points) < k:
             return _lloyd(data, (*distinct, *[distinct[-1]] * (k - len(distinct))), Rules())
         runs = (search(pool, k, seed, i, start=start, refine=False) for i in range(starts))
@@ -243,18 +227,22 @@ def _printed(result: Run) -> Run:
     return result
 
 
-def _distances(data: Dataset, centers: Centers) -> list[list[Number]]:
+def _distances(data: Dataset, centers: Centers) -> list[list[float]]:
     """From exact squares, since the last bit of `math.dist` depends on the version of Python."""
     integers, scale = as_integers([*chain.from_iterable(centers), *data.values])
     rows = [(row, sum(map(mul, row, row))) for row in as_rows(integers, data.dimensions)]
-    k, divide = len(centers), Rounded().divide
-    return [
-        [
-            divide(isqrt(xx - 2 * sum(map(mul, x, c)) + cc << 256), scale << 128)
-            for c, cc in rows[:k]
+    k, power = len(centers), scale.bit_length() - 1  # the scale of doubles is a power of two
+
+    def root(square: int) -> float:
+        excess = max(square.bit_length() // 2 - 500, 0)  # so that the square fits in a double
+        return ldexp(sqrt(square >> 2 * excess), excess - power)
+
+    try:
+        return [
+            [root(xx - 2 * sum(map(mul, x, c)) + cc) for c, cc in rows[:k]] for x, xx in rows[k:]
         ]
-        for x, xx in rows[k:]
-    ]
+    except OverflowError:
+        raise KMeansError("a distance is too large for a double; scale X down") from None
 
 
 def _array(cells: Sequence[object], kind: str = "float64") -> Array:

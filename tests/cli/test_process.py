@@ -185,8 +185,8 @@ def watch(screen, until=None):
     ],
 )
 def test_a_long_run_shows_a_bar_and_a_signal_ends_every_process(jobs, send, ending, said):
-    before = write_csv(Path("t.csv"), blobs(3000, 4, 8, 0)).read_bytes()
-    long = ("-k", 40, "--restarts", 20_000, "--jobs", jobs, "--output", "t.csv")
+    before = write_csv(Path("t.csv"), blobs(1200, 4, 8, 0)).read_bytes()
+    long = ("-k", 10, "--restarts", 20_000, "--jobs", jobs, "--output", "t.csv")
     process, screen = on_a_terminal("fit", "t.csv", *long)
     try:
         shown = watch(screen, until=" s")

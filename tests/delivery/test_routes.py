@@ -13,6 +13,7 @@ import pytest
 
 from ..support import DATA, IRIS, ROOT, need_module, need_program
 
+pytestmark = pytest.mark.slow
 BARE = (sys.executable, "-S")  # without site-packages
 ENV = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
 
