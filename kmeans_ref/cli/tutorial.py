@@ -10,9 +10,6 @@ from collections.abc import Iterable
 from .. import tutorials
 from ..api import kmeans
 from ..inputs import Points
-from ..plot.charts import TUTORIAL
-from ..plot.save import PAGE, PICTURES, ending
-from ..plot.walkthrough import Walkthrough
 from ..rules import Rules
 from . import show
 
@@ -32,6 +29,8 @@ def run(args: Namespace) -> int:
     if args.name == "plane" and args.plot is None:
         args.plot = PLANE_PICTURE
     if args.plot is not None:
+        from ..plot.save import PAGE, PICTURES, ending
+
         ending(args.plot, [*PICTURES, PAGE])
         os.makedirs(os.path.dirname(args.plot) or ".", exist_ok=True)
 
@@ -56,7 +55,11 @@ def _present(
     """The walk-through comes first, so that a run that fails is told up to its error."""
     if args.explain and args.name == "integer":
         print()  # ends the line of the last prompt
-    show.tell(args, Walkthrough.of_run(points, start, rules, TUTORIAL))
+    if args.explain or args.plot:
+        from ..plot.charts import TUTORIAL
+        from ..plot.walkthrough import Walkthrough
+
+        show.tell(args, Walkthrough.of_run(points, start, rules, TUTORIAL))
     for line in lines:
         print(line)
     if args.plot and not show.is_page(args.plot):

@@ -59,7 +59,8 @@ class Axis:
         """The title, and each tick's text and share. What would make ticks long is in the title."""
         low, high = self.low * self.unit, self.high * self.unit
         least = max((high - low) / most, Fraction(self.least_step))
-        power = Fraction(10) ** as_decimal(least).adjusted()
+        exponent = as_decimal(least).adjusted()
+        power = Fraction(10) ** exponent
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
         values = [i * step for i in range(ceil(low / step), floor(high / step) + 1)]
         shares, title = [self.share(value / self.unit) for value in values], self.name
@@ -67,7 +68,7 @@ class Axis:
             title += f" {'-' if base > 0 else '+'} {_text(abs(base))}"
             values = [value - base for value in values]
         if _too_long(values):
-            title += f", in units of {_text(power)}"
+            title += f", in units of 1e{exponent}"
             values = [value / power for value in values]
         return title, dict(zip(map(_text, values), shares))
 

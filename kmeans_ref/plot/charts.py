@@ -9,7 +9,7 @@ from math import cos, inf, pi, sin
 from typing import TYPE_CHECKING
 
 from ..clustering import Clustering
-from ..figures import as_decimal, counted, digits_to_tell, figure
+from ..figures import DIGITS, as_decimal, counted, digits_to_tell, figure
 from ..lloyd import Number
 from .axes import Axis, Panel
 from .svg import INK, MUTED, WHITE, XY, Box, Shape, Strokes, Text, one_line, wrapped
@@ -71,7 +71,7 @@ TUTORIAL = Style("Clusters and their centers", first=1, colors=("#ff0000", "#008
 def clustering_chart(result: Clustering[Number], style: Style) -> list[Shape]:
     data, k, sizes = result.data, len(result.centers), Counter(result.labels)
     view = View(data, result.scaling, style.names(data.dimensions), result.centers, (540, 400))
-    facts = [f"inertia {_number(result.inertia) if result.inertia < inf else 'beyond any double'}"]
+    facts = [f"inertia {decimal(result.inertia) if result.inertia < inf else 'beyond any double'}"]
     if not result.converged:
         facts.append(f"not converged: {result.stop}")
     if empty := k - len(sizes):
@@ -102,7 +102,8 @@ def remarks(view: View) -> Iterator[str]:
         yield "larger marks weigh more"
 
 
-def _number(value: Number, digits: int = 6) -> str:
+def decimal(value: Number, digits: int = DIGITS) -> str:
+    """A figure that is never a fraction, so that any two can be compared at a glance."""
     return figure(as_decimal(value), digits)
 
 
@@ -174,7 +175,7 @@ def value_labels(view: View) -> list[Text]:
     top, taken = min(y for _, y in view.positions) - view.radius - size, list[Box]()
     labels = []
     for value, x in sorted({value: x for value, (x, _) in zip(values, view.positions)}.items()):
-        label = Text(x, top, _number(value, digits), size, INK, "middle")
+        label = Text(x, top, decimal(value, digits), size, INK, "middle")
         rows = (label._replace(y=top - 1.4 * size * row) for row in range(3))
         labels += _first_free(rows, taken, view.panel)
     return labels

@@ -11,6 +11,7 @@ from ..dataset import group
 from ..figures import as_decimal, digits_to_tell, figure
 from ..lloyd import Row, mean, squared_distance
 from ..rules.arithmetic import Fractions, Integers
+from .charts import decimal
 from .walkthrough import Frame, Walkthrough
 
 WIDTH = 96
@@ -30,7 +31,7 @@ def explain(walk: Walkthrough) -> Iterator[str]:
             yield from _paragraph(frame)
             yield from (_distances if frame.kind == "assign" else _means)(walk, before, frame)
         elif frame.kind == "update":
-            inertia = figure(as_decimal(frame.inertia), 9)
+            inertia = decimal(frame.inertia, 9)
             yield f"{frame.number:>8,}{before.moved:>15,}{frame.moved:>15,}   {inertia}"
         before = frame
 

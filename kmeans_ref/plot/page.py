@@ -13,8 +13,8 @@ from math import dist
 from pkgutil import get_data
 from string import Template
 
-from ..figures import as_decimal, counted, figure
-from .charts import center_labels, cross_arm, cross_turns, remarks, value_labels
+from ..figures import counted
+from .charts import center_labels, cross_arm, cross_turns, decimal, remarks, value_labels
 from .svg import XY, pairs, to_svg
 from .view import View
 from .walkthrough import Frame, Walkthrough
@@ -86,8 +86,8 @@ def _described(walk: Walkthrough, view: View, rows: Sequence[int]) -> Iterator[d
         entry: dict[str, object] = {
             "kind": frame.kind,
             "heading": frame.heading,
-            "sentence": " ".join(frame.sentences),
-            "inertia": figure(as_decimal(frame.inertia)) if sizes else "",
+            "sentence": "\n".join(frame.sentences),
+            "inertia": decimal(frame.inertia) if sizes else "",
             "level": float(min(frame.inertia / (unit or 1), Fraction(10**9))),
             "sizes": [sizes[j] for j in range(k)] if sizes else [],
             "changes": [number for change in changes for number in change],

@@ -24,6 +24,7 @@ Path = tuple[XY, ...]
 
 
 def to_png(shapes: Sequence[Shape]) -> bytes:
+    shapes = [s._replace(text=_drawable(s.text)) if isinstance(s, Text) else s for s in shapes]
     left, top, width, height = (ZOOM * length for length in extent(shapes))
     rows = [bytearray(b"\xff" * 3 * width) for _ in range(height)]  # red, green and blue
     for shape in shapes:
@@ -101,6 +102,11 @@ def in_font(text: str) -> bool:
     (True, False)
     """
     return all(c == " " or c in _font() for c in normalize("NFKD", text))
+
+
+def _drawable(text: str) -> str:
+    """A sign such as ㎏ is spelled out, before the picture is measured."""
+    return "".join(c if in_font(c) else "?" for c in normalize("NFKC", text))
 
 
 def _letters(text: Text) -> Iterator[Strokes]:

@@ -15,6 +15,7 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 INK, MUTED, RULE, GRID, WHITE = "#1f2933", "#52606d", "#9aa5b1", "#e9edf1", "#ffffff"
 ANCHORS = {"start": 0, "middle": 0.5, "end": 1}
 FONTS = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+NARROW = frozenset("abcdefghijklnopqrstuvxyz0123456789 .,:;'!()[]/_-")
 MARGIN = 12
 LONGEST_TEXT = 400  # characters
 
@@ -51,7 +52,7 @@ Shape = Union[Strokes, Text]
 
 def text_width(text: str, size: float) -> float:
     """A generous guess, since the reader's browser picks the font."""
-    return size * sum(0.66 if re.match("[ -$(-9;=[-ln-vx-z]", c) else 1.1 for c in text)
+    return size * sum(0.66 if c in NARROW else 1.1 for c in text)
 
 
 def one_line(text: str) -> str:
@@ -67,7 +68,7 @@ def wrapped(text: str, size: float, room: float) -> list[str]:
     ['a rather long_', 'name']
     """
     lines = [""]
-    for word in re.split("(?<=[ _])", text):
+    for word in re.findall("[^ _]+[ _]?|.", text):
         for piece in [word] if text_width(word, size) <= room else word:
             if text_width(lines[-1] + piece, size) > room and not combining(piece[0]):
                 lines.append("")
@@ -91,7 +92,7 @@ def _corners(shapes: Iterable[Shape]) -> Iterator[XY]:
 
 
 def to_svg(shapes: Sequence[Shape], background: str = WHITE) -> str:
-    """The last shape lies on top. The first is the title, which is also for screen readers."""
+    """The last shape lies on top. The first text is also the description for screen readers."""
     left, top, width, height = extent(shapes)
     title = next((shape.text for shape in shapes if isinstance(shape, Text)), "")
     return "\n".join(
@@ -126,4 +127,4 @@ def _text(text: Text) -> str:
 
 def pairs(positions: Iterable[XY]) -> str:
     """Coordinates as SVG lists them, to a tenth of a pixel."""
-    return " ".join(f"{round(x, 1) + 0:g},{round(y, 1) + 0:g}" for x, y in positions)
+    return " ".join(f"{round(x, 1):g},{round(y, 1):g}" for x, y in positions)

@@ -24,7 +24,7 @@ from ..rules import Rules, Stop, passes, scan_for
 from ..rules.arithmetic import Integers
 from ..rules.plain_doubles import PlainDoubles
 from ..search.find import first_start
-from .charts import Style
+from .charts import Style, decimal
 
 EXACT_SEEDING = 100_000  # n·k²·d: past this, lloyd.plus_plus would take over a second
 
@@ -120,14 +120,15 @@ class Walkthrough:
 
     @cached_property
     def digits(self) -> int:
-        """Enough to tell the points apart, and two more for the means between them."""
-        return digits_to_tell(self.given.values[:1000], DIGITS - 2) + 2
+        """Enough to tell the points that are written apart, and two more for their means."""
+        rows = self.given.points if self.small else list(map(self.unscaled, self.start))
+        return max(digits_to_tell(map(as_decimal, column), DIGITS - 2) for column in zip(*rows)) + 2
 
     def name(self, cluster: int) -> str:
         return f"#{cluster + self.style.first}"
 
     def point(self, row: Row) -> str:
-        text = ", ".join(figure(as_decimal(x), self.digits) for x in row)
+        text = ", ".join(decimal(x, self.digits) for x in row)
         return f"({text})" if len(row) > 1 else text
 
     def unscaled(self, center: Row) -> Row:
@@ -191,7 +192,7 @@ class Walkthrough:
             one = f"Cluster {self.name(empty[0])} is empty."
             said.append(f"{len(empty):,} clusters are empty." if empty[1:] else one)
         weighted = "weighted " if self.data.weights else ""
-        defined = f"Inertia, the {weighted}sum of squared distances, is {_figure(inertia)}."
+        defined = f"Inertia, the {weighted}sum of squared distances, is {decimal(inertia)}."
         said.append(_change(before.inertia, inertia) if before.labels else defined)
         return frame
 
@@ -221,7 +222,7 @@ class Walkthrough:
         if moved:
             said.append(f"One last assignment moves {counted(moved, 'point')}.")
         inertia = scan.inertia(result.assigned_to, centers)
-        said.append(f"Inertia is {_figure(inertia)}.")
+        said.append(f"Inertia is {decimal(inertia)}.")
         return Frame("stop", last.number, centers, result.labels, inertia, moved, said)
 
     def _why(self, result: Clustering[Number], last: Frame) -> str:
@@ -248,20 +249,16 @@ class Walkthrough:
         ending = "converged" if found.converged else "was stopped by the cap before it converged"
         sentence = (
             f"The result comes from a separate search, which {ending}: its inertia is "
-            f"{_figure(inertia, digits)}, against {_figure(last.inertia, digits)} for this run."
+            f"{decimal(inertia, digits)}, against {decimal(last.inertia, digits)} for this run."
         )
         return Frame("result", last.number, centers, found.labels, inertia, 0, [sentence])
 
 
-def _figure(value: Fraction, digits: int = DIGITS) -> str:
-    return figure(as_decimal(value), digits)
-
-
 def _change(before: Fraction, after: Fraction) -> str:
     if before == after:
-        return f"Inertia stays at {_figure(after)}."
+        return f"Inertia stays at {decimal(after)}."
     digits = digits_to_tell(map(as_decimal, [before, after]))
-    old, new = _figure(before, digits), _figure(after, digits)
+    old, new = decimal(before, digits), decimal(after, digits)
     verb = "falls" if after < before else "rises"
     return f"Inertia {verb} by a hair." if old == new else f"Inertia {verb} from {old} to {new}."
 

@@ -51,7 +51,7 @@ def test_page_and_explanation_end_in_the_result_and_leave_the_json_alone(options
     shown = run(f"fit people.csv {options} --json --explain --plot run.html")
     assert shown.stdout == plain.stdout
     frames, result = frames_in(folder / "run.html"), json.loads(shown.stdout)
-    assert all(frame["sentence"] in " ".join(shown.stderr.split()) for frame in frames)
+    assert all(" ".join(f["sentence"].split()) in " ".join(shown.stderr.split()) for f in frames)
     assert frames[-1]["labels"] == result["labels"]
     for value, center in zip(frames[-1]["values"], result["centers"]):
         found = list(map(float, value.strip("()").split(",")))

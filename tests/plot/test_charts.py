@@ -187,7 +187,7 @@ def test_awkward_data_gives_a_picture_with_everything_on_it(points):
     ("points", "expected"),
     [
         ([1e15, 1e15 + 4], {"time - 1e+15 →", "0", "4"}),
-        ([0, 4e12], {"time, in units of 100000000000 →", "0", "40"}),
+        ([0, 4e12], {"time, in units of 1e11 →", "0", "40"}),
     ],
 )
 def test_what_long_ticks_share_is_said_once(points, expected):

@@ -68,3 +68,8 @@ def test_text_hangs_on_its_anchor(anchor, left):
     image = drawn(Text(40, 30, "0000", 10, BLACK, anchor))
     box = Image.eval(image, lambda value: 255 - value).getbbox()
     assert [edge / 2 for edge in box] == pytest.approx([left, 26, left + 23, 34], abs=1)
+
+
+def test_a_sign_that_is_spelled_out_stays_in_the_picture():
+    short, spelled = (drawn(Text(20, 30, text * 30)) for text in ("㎉", "kcal"))
+    assert short.tobytes() == spelled.tobytes()
