@@ -138,7 +138,7 @@ def _marks(view: View, labels: Sequence[int], sizes: Counter[int], style: Style)
 
 def cross_arm(k: int) -> float:
     """Half the length of a center's strokes."""
-    return 10 if k <= 20 else 6
+    return 10 if k <= 20 else 6 if k <= NUMBERED else 3
 
 
 def cross_turns(positions: Iterable[XY]) -> list[float]:

@@ -48,14 +48,14 @@ def to_page(walk: Walkthrough) -> str:
     }
     columns = f" ({', '.join(names)})" if style.columns else ""
     texts = {
-        "title": style.title or "k-means, step by step",
         "notes": " · ".join(notes),
         "across": f"{across}\xa0→",
         "up": up and f"↑\xa0{up}",
         "center": f"center{columns}" if walk.few_centers else "",
     }
     return Template(_file("page.html")).substitute(
-        {name: escape(text) for name, text in texts.items()},
+        {name: escape(text).replace("_", "_<wbr>") for name, text in texts.items()},
+        title=escape(style.title or "k-means, step by step"),
         axes=to_svg([*view.panel.grid(), *value_labels(view)], background="none"),
         run=json.dumps(run, separators=(",", ":")).replace("<", "\\u003c"),
         style=_file("page.css"),
