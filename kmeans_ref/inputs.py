@@ -18,7 +18,6 @@ from typing import (
     NamedTuple,
     Protocol,
     SupportsFloat,
-    SupportsInt,
     Union,
     cast,
 )
@@ -177,7 +176,7 @@ def read_whole(value: object, name: str, least: int = 1, most: int = 10**100) ->
 
 def read_flag(value: object, name: str) -> bool:
     """Return True or False. NumPy's serve too, and so do 1 and 0."""
-    if is_array(value) or not isinstance(value, SupportsInt) or value not in (True, False):
+    if not isinstance(plain := _plain(value), Real) or plain not in (True, False):
         raise KMeansError(f"{name} is {brief(value)}; give True or False")
     return bool(value)
 
@@ -189,9 +188,10 @@ def read_choice(value: object, name: str, choices: Collection[str]) -> str:
 
 
 def read_path(path: object) -> str:
-    if not isinstance(path, (str, os.PathLike)):
-        raise KMeansError(f"path is {brief(path)}; give the name of a file")
-    return os.fsdecode(path)
+    with suppress(TypeError, UnicodeError):
+        if isinstance(path, (str, os.PathLike)) and b"\0" not in os.fsencode(path):
+            return os.fsdecode(path)
+    raise KMeansError(f"path is {brief(path)}; give the name of a file")
 
 
 def read_executor(executor: object) -> Executor | None:
@@ -272,10 +272,15 @@ def _numbers(items: list[object], read: Reader, place: Callable[[int], str]) -> 
     return values
 
 
+def _plain(item: object) -> object:
+    """A NumPy scalar as Python's."""
+    scalar = getattr(item, "ndim", None) == 0 and not holds_times(item)
+    return item.tolist() if scalar and hasattr(item, "tolist") else item
+
+
 def _number(item: object) -> Number:
     """Any kind of real number, as a plain one of the very same value."""
-    if getattr(item, "ndim", None) == 0 and hasattr(item, "tolist") and not holds_times(item):
-        item = item.tolist()
+    item = _plain(item)
     if isinstance(item, Fraction):
         return item
     if isinstance(item, int):
