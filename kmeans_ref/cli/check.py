@@ -40,7 +40,7 @@ def run(args: Namespace) -> int:
         raise KMeansError("give the answer to check: either RESULT.json or --labels COLUMN")
     stored = Stored() if args.result is None else load_stored(args)
     rules = args.rules or (None if stored.rules == "default" else stored.rules)
-    args.drop_missing |= None in (stored.labels or ())
+    args.drop_missing |= None in (stored.labels or ()) and not stored.fill
     table = load_table(
         args, rules or "default", weights=stored.weights, labels=args.labels, stored=stored
     )

@@ -10,8 +10,8 @@ from ..search.choose import choose
 from . import show
 from .console import note, progress_bar
 from .jobs import add_jobs_option, pool
-from .reading import add_table_options, load_table, whole
-from .space import Space, add_standardize_option
+from .reading import add_standardize_option, add_table_options, load_table, whole
+from .space import Space
 
 MAX_K = 1000  # each k up to it is a search of its own
 

@@ -5,14 +5,12 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from decimal import Decimal
 from shutil import get_terminal_size
 from time import monotonic
 from unicodedata import combining, east_asian_width
 
 from ..files.text import printable
 from ..inputs import Listener, Progress
-from ..lloyd import Number
 
 
 def say(text: str) -> None:
@@ -24,32 +22,19 @@ def note(text: str) -> None:
     say(f"Note: {text}")
 
 
-def shown(value: Number, digits: int = 6) -> str:
-    """A number for reading. Whole digits are not rounded away, and a short fraction stays one.
-
-    >>> from fractions import Fraction
-    >>> shown(78.851441426), shown(1234567.89), shown(Fraction(17, 5))
-    ('78.8514', '1234568', '17/5')
-    """
-    if isinstance(value, float):
-        return f"{value:.0f}" if 10**digits <= abs(value) < 1e15 else f"{value:.{digits}g}"
-    top, bottom = value.as_integer_ratio()
-    if abs(top) * bottom < 10**15:
-        return str(value)
-    return f"{Decimal(top) / bottom:.{digits}g}"
-
-
 def aligned(rows: Sequence[Sequence[str]]) -> str:
     """Rows of cells, in right-aligned columns."""
     cells = [list(map(printable, row)) for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells)]
+    widths = [max(map(width_of, column)) for column in zip(*cells)]
     return "\n".join(
-        "  ".join(" " * (width - _width(cell)) + cell for cell, width in zip(row, widths)).rstrip()
+        "  ".join(
+            " " * (width - width_of(cell)) + cell for cell, width in zip(row, widths)
+        ).rstrip()
         for row in cells
     )
 
 
-def _width(text: str) -> int:
+def width_of(text: str) -> int:
     return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
 
 

@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from ..api import kmeans
 from ..clustering import Clustering
 from ..clustering.stored import Stored
+from ..files.columns import listing
 from ..files.table import Table
 from ..inputs import Points
-from ..lloyd import KMeansError, Number, Point
+from ..lloyd import KMeansError, Number
 from ..rules import PRESETS
 from . import show
 from .console import note, progress_bar
 from .jobs import add_jobs_option, pool
-from .reading import MAX_K, add_table_options, load_table, parse_initial, whole
-from .space import Space, add_standardize_option
-from .summary import summary
+from .reading import (
+    MAX_K,
+    add_standardize_option,
+    add_table_options,
+    load_table,
+    parse_initial,
+    whole,
+)
+from .summary import cross_table, summary
 from .writing import add_output_options, check_output, deliver
 
 
@@ -25,8 +33,10 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("-k", type=whole(1, MAX_K), help="how many clusters to find")
     add("--initial", metavar='"2,3;3,4"', help="run plain Lloyd from exactly these centers")
-    add("--rules", choices=PRESETS, default="default", metavar="NAME", help=", ".join(PRESETS))
+    presets = f'{", ".join(PRESETS)}; r is R\'s algorithm="Lloyd", not its default, Hartigan-Wong'
+    add("--rules", choices=PRESETS, default="default", metavar="NAME", help=presets)
     add("--weights", metavar="COLUMN", help="the column that says how much each row counts")
+    add("--by", metavar="COLUMN", help="leave this column out, and count it against the clusters")
     add_standardize_option(parser)
     add("--seed", type=whole(0), default=0, metavar="N", help="of the search (default: 0)")
     add("--restarts", type=whole(1), default=1, metavar="N", help="keep the best of N searches")
@@ -41,16 +51,15 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     _check_options(args)
     table = load_table(args, args.rules, weights=args.weights, say_columns=args.json)
-    space = Space.of(table, args.standardize, advise=args.rules == "default")
     initial = None if args.initial is None else parse_initial(args.initial, table, args.rules)
     show.before_fit(args, table, initial)
     result = _cluster(args, table.points, table, initial)
-    scaled = replace(result, centers=tuple(map(Point, result.scaled_centers or result.centers)))
     show.after_fit(args, table, result)
     stored = _stored(args, table, result)
     _note_surprises(stored)
-    centers, searched = stored.centers or (), initial is None
-    report = stored.to_json() if args.json else summary(space, scaled, centers, searched)
+    if args.json and table.by:
+        print(cross_table(table, result), file=sys.stderr)
+    report = stored.to_json() if args.json else summary(table, result, searched=initial is None)
     deliver(args, table, result.labels, report)
     return 0
 
@@ -97,14 +106,23 @@ def _stored(args: Namespace, table: Table, result: Clustering[Number]) -> Stored
         header=args.header,
         decimal=table.decimal,
         separator=table.decimal and table.sheet.separator,
+        missing=args.missing and tuple(args.missing),
+        units=table.units,
+        fill=table.fill,
         labels=tuple(table.for_all_rows(result.labels)),
     )
 
 
 def _note_surprises(stored: Stored) -> None:
-    for j, size in enumerate(stored.sizes or ()):
+    sizes = stored.sizes or ()
+    for j, size in enumerate(sizes):
         if not size:
             note(f"cluster {j} is empty: no row is nearest to its center")
+    for size, rows in (1, "a single row"), (2, "only two rows"):
+        tiny = [str(j) for j, count in enumerate(sizes) if count == size]
+        if tiny and max(sizes) >= 4 + size:  # in a table of a few rows that is no surprise
+            which = f"clusters {listing(tiny)} are each" if tiny[1:] else f"cluster {tiny[0]} is"
+            note(f"{which} {rows}: look for an outlier or a slip in the data")
     if stored.stop == "max-iterations":
         note(f"the run was cut short by its cap of {stored.iterations} iteration(s)")
     if stored.stop == "cycle":

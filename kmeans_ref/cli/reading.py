@@ -5,13 +5,16 @@ from __future__ import annotations
 import csv
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from dataclasses import replace
 from typing import Callable
 
 from ..clustering.stored import Stored, read_stored
+from ..files.columns import variance_notes
+from ..files.describe import column_lines
 from ..files.numerals import numeral, value_of
-from ..files.table import Options, Table, read_table
-from ..files.text import printable, quoted
+from ..files.options import Options
+from ..files.separator import SEPARATORS
+from ..files.table import Table, read_table
+from ..files.text import quoted
 from ..lloyd import Centers, KMeansError, Row
 from ..rules import Rules
 from .console import note, say
@@ -21,15 +24,29 @@ MAX_K = 10_000
 
 def add_table_options(parser: ArgumentParser) -> None:
     """Add the FILE argument, at this place among the positional ones, and its options."""
-    parser.add_argument("file", metavar="FILE", help="a table as text, or - for standard input")
-    add = parser.add_argument_group("reading the table").add_argument
-    add("--columns", action="extend", type=_names, metavar="A,B", help="use just these columns")
+    parser.add_argument(
+        "file", metavar="FILE", help="a table (also .gz, ARFF, .npy), or - for standard input"
+    )
+    group = parser.add_argument_group("reading the table")
+    add = group.add_argument
+    add("--columns", action="extend", type=_names, metavar="A,B", help="use just these, or A..D")
     add("--ignore", action="extend", type=_names, metavar="A,B", help="leave these columns out")
-    add("--drop-missing", action="store_true", help="leave out rows with a blank, NA or NaN")
+    gaps = group.add_mutually_exclusive_group().add_argument
+    gaps("--drop-missing", action="store_true", help="leave out each row that has a gap")
+    gaps("--fill-missing", action="store_true", help="put a column's mean in its gaps")
+    add("--missing", action="append", metavar="TOKEN", help="this is a gap too, such as -999")
+    add("--totals", choices=("keep", "drop"), help="what to do with rows of totals")
     add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark: . or ,")
+    add("--separator", type=_separator, metavar="MARK", help="a character, tab, space or none")
+    add("--skip", type=whole(0), default=0, metavar="N", help="leave out the first N lines")
     add("--header", action="store_const", const=True, help="the first row names the columns")
     add("--no-header", action="store_const", const=False, dest="header", help="it is data")
     add("--encoding", default="utf-8", metavar="NAME", help="such as cp1252 (default: utf-8)")
+
+
+def add_standardize_option(parser: ArgumentParser) -> None:
+    explanation = "scale each column to mean 0 and standard deviation 1"
+    parser.add_argument("--standardize", action="store_true", help=explanation)
 
 
 def load_table(
@@ -43,29 +60,21 @@ def load_table(
 ) -> Table:
     """Read FILE in the arithmetic of the rules, and say on standard error how it was read.
 
-    `weights` and `labels` name columns to set apart. A `stored` result supplies the columns
-    (unless --columns gives other names), and settles a doubt about the header or decimal mark.
+    `weights` and `labels` name columns to set apart. A `stored` result says how its own table was
+    read, which counts wherever the options do not say otherwise.
     """
-    options = Options(
-        columns=args.columns,
-        ignore=args.ignore or (),
-        drop_missing=args.drop_missing,
-        decimal=args.decimal,
-        header=args.header,
-        encoding=args.encoding,
-        weights=weights,
-        labels=labels,
-    )
-    if stored and stored.columns and set(args.columns or stored.columns) == set(stored.columns):
-        header = stored.header if args.header is None else args.header
-        options = replace(options, columns=stored.columns, header=header)
-    if stored and stored.decimal:
-        options = replace(options, usual_marks={stored.separator or "": stored.decimal})
+    given = {key: getattr(args, key, None) for key in vars(Options())}
+    given.update(weights=weights, labels=labels, earlier=None)
+    options = Options(**{key: value for key, value in given.items() if value is not None})
+    if stored:
+        options = stored.reading(options)
     table = read_table(args.file, options, Rules.named(rules).arithmetic)
-    if say_columns:
-        for line in column_lines(table):
-            say(line)
-    for text in table.notes:
+    for line in column_lines(table) if say_columns else ():
+        say(line)
+    could_standardize = rules == "default" and not getattr(args, "standardize", True)
+    for text in table.notes + (
+        variance_notes(table.columns, table.values) if could_standardize else []
+    ):
         note(text)
     return table
 
@@ -85,14 +94,6 @@ def require_same_columns(centers: Centers, table: Table) -> None:
             f"the centers have {min(widths)} column(s), but {len(table.columns)} are used; "
             "name the right ones, in order, with --columns"
         )
-
-
-def column_lines(table: Table) -> list[str]:
-    """Which columns were used, and which were skipped and why."""
-    lines = [f"Columns used: {', '.join(table.columns)}"]
-    if table.skipped:
-        lines.append(f"Skipped: {', '.join(f'{n} ({why})' for n, why in table.skipped.items())}")
-    return list(map(printable, lines))
 
 
 def parse_initial(text: str, table: Table, rules: str | Rules = "default") -> list[Row]:
@@ -142,3 +143,10 @@ def _names(text: str) -> list[str]:
     if not any(names):
         raise ArgumentTypeError("give column names, as in age,spend")
     return list(filter(None, names))
+
+
+def _separator(text: str) -> str:
+    separator = SEPARATORS.get(text.replace("\\t", "tab"), text)
+    if len(separator) > 1 or separator in (*'".\r\n\0',) or separator.isalnum():
+        raise ArgumentTypeError("give one character such as ; or else tab, space or none")
+    return separator

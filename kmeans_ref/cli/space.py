@@ -2,20 +2,12 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
 from dataclasses import dataclass
 
 from ..clustering.scaling import Scaling
 from ..dataset import Dataset
-from ..files.columns import variance_notes
 from ..files.table import Table
 from ..lloyd import Row
-from .console import note
-
-
-def add_standardize_option(parser: ArgumentParser) -> None:
-    explanation = "scale each column to mean 0 and standard deviation 1"
-    parser.add_argument("--standardize", action="store_true", help=explanation)
 
 
 @dataclass(frozen=True)
@@ -25,14 +17,11 @@ class Space:
     points: list[Row]
 
     @classmethod
-    def of(cls, table: Table, standardize: bool, advise: bool = True) -> Space:
+    def of(cls, table: Table, standardize: bool) -> Space:
         if standardize:
             data = Dataset.of(table.points, table.weights)
             scaling = Scaling.of(data)
             return cls(table, scaling, scaling.apply(data).points)
-        if advise:
-            for text in variance_notes(table.columns, table.points):
-                note(text)
         return cls(table, None, table.points)
 
     def scaled(self, rows: list[Row]) -> list[Row]:

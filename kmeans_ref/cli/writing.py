@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 
+from ..figures import counted
 from ..files.labelled import labelled
-from ..files.replace import check_target, write_whole
+from ..files.replace import check_target, write_all, write_whole
 from ..files.table import Table
 from ..lloyd import KMeansError
-from .console import say
+from .console import note, say
 
-NOT_TEXT = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers", ".parquet", ".json", ".zip", ".gz")
+NOT_TEXT = re.compile(r"(?i)\.(xls[xm]?|ods|numbers|parquet|json|zip|gz|npy|arff)$")
 
 
 def add_output_options(parser: ArgumentParser, json_help: str) -> None:
@@ -28,7 +30,7 @@ def check_output(args: Namespace) -> None:
         raise KMeansError("--output - and --json both need standard output; give one of them")
     if args.output not in (None, "-"):
         check_target(args.output)
-        if args.output.lower().endswith(NOT_TEXT):
+        if NOT_TEXT.search(args.output):
             raise KMeansError(f"--output writes a text table, so not {args.output}; end it in .csv")
 
 
@@ -38,9 +40,11 @@ def deliver(args: Namespace, table: Table, labels: Iterable[int], report: str) -
         print(report, file=sys.stderr if args.output == "-" else sys.stdout, flush=True)
     if args.output is None:
         return
-    content = labelled(table.sheet, table.for_all_rows(labels))
+    content, changed = labelled(table.sheet, table.for_all_rows(labels))
+    if changed:
+        note(f"put an apostrophe before {counted(changed, 'cell')} that a spreadsheet would run")
     if args.output == "-":
-        sys.stdout.buffer.write(content)
+        write_all(sys.stdout.buffer, content)
     else:
         write_whole(args.output, content)
         say(f"Wrote {args.output}")

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from fractions import Fraction
 from math import inf, isfinite, nan
 from typing import Callable, TypeVar, Union
 
 from ..dataset import as_rows
-from ..files.text import MAX_CHARACTERS, quoted, read_text, source_name
+from ..files.options import Earlier, Options
+from ..files.text import MAX_CHARACTERS, quoted, read_lines, source_name
 from ..inputs import read_points
 from ..lloyd import Centers, KMeansError, Number, Row
 from ..rules import PRESETS
@@ -58,6 +59,16 @@ class Stored:
         values, d = read_points(getattr(self, key), arithmetic.read, key)
         return tuple(as_rows(map(arithmetic.number, values), d))
 
+    def reading(self, options: Options) -> Options:
+        """How to read another table for this result. What the `options` say comes first."""
+        if self.format is None:
+            return options
+        if self.columns and set(options.columns or self.columns) == set(self.columns):
+            header = self.header if options.header is None else options.header
+            options = replace(options, columns=self.columns, header=header)
+        earlier = Earlier(self.decimal, self.separator or "", self.units, self.fill)
+        return replace(options, earlier=earlier, missing=(*options.missing, *(self.missing or ())))
+
     def to_json(self) -> str:
         parts = {field.name: getattr(self, field.name) for field in fields(self)}
         return as_json({key: value for key, value in parts.items() if value is not None})
@@ -95,7 +106,7 @@ def _strict(value: object) -> object:
 def read_stored(path: str) -> Stored:
     """Read a result of ours, which must be sound, or a bare one, which is left to be judged."""
     name = source_name(path)
-    text = read_text(path, max_line=MAX_CHARACTERS)
+    text = "".join(read_lines(path, "utf-8", longest=MAX_CHARACTERS))
     try:
         # json.loads tells the encodings of JSON apart; PowerShell's > writes UTF-16.
         parts = json.loads(text.encode("utf-8", "surrogateescape"))

@@ -1,6 +1,12 @@
 """Tables in, results out.
 
-Reading starts in `table`. A file becomes `text`, and a `separator` cuts that into `records`. The
-`layout` of the first records shows the `header`, which gives a `sheet` of named columns. Last, the
-`cells` of the chosen `columns` are read as `numerals`.
+`table` reads a file in five stages:
+
+1. `text`: bytes become lines. An ARFF or .npy file goes through `formats` to stage 4.
+2. `rows`: a `separator` cuts the lines into cells.
+3. `header`: the `layout` of the first rows shows the names, which gives a `sheet`, less `totals`.
+4. `columns`: which of them are measurements.
+5. `cells`: each of theirs is read as one of the `numerals`.
+
+`describe` tells of the clusters of a table, and `labelled` writes it back.
 """

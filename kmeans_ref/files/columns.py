@@ -7,18 +7,30 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import filterfalse, islice
 from math import dist, fsum, hypot
-from operator import itemgetter
 
-from ..lloyd import KMeansError, Number, Row
-from .numerals import any_number
+from ..lloyd import KMeansError, Number
+from .numerals import is_missing, is_number
 from .text import is_undecoded, quoted
+
+SAMPLE = 500  # cells by which a column is judged
 
 # A spreadsheet counts days from 1900, and exports the count when a cell has lost its format.
 _SERIAL_DATE = re.compile(r"[2-5]\d{4}([.,]\d+)?")
 _MONTH = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d")  # 01.2024, which would pass for a number
-_WITH_UNIT = re.compile(r" *-?\d[\d.,]* ?[^\d\s]{1,3} *")  # 70 kg
+_WITH_UNIT = re.compile(r"-?\d[\d.,]* ?[^\d\s.,]{1,3}")  # 70 kg
 _DATE_WORDS = {"date", "timestamp", "born", "dob", "created", "updated", "joined", "opened"}
+
+# These match a name as lower-case words between spaces.
+_SURELY_ID = re.compile(r"\b(id|key|code|zip|(zip|post|postal)code)$")
+_MAYBE_ID = re.compile(r"(id|code|zip|num|number|\bnbr|no|nr|#|\bidx)$")
+_COUNTER = re.compile(r"\b(rows?|rownames|obs|record|case|sample|serial|seq|instant|customer)$")
+_MEASURE = re.compile(
+    r"(\bof|\bper|^linesof) ?\w+$|(paid|acid|grid|valid|solid|liquid|fluid|humid|rapid|lipid|brid"
+    r"|\b[ab]id|covid|[rinm]oid|inum|wavenumber)$"
+)
+_COORDINATE = re.compile(r"\b(lat|latitude|lon|long|lng|longitude)$")
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
@@ -38,27 +50,43 @@ def distinct_names(names: Sequence[str]) -> list[str]:
 
 
 def find_columns(wanted: Sequence[str], names: Sequence[str], source: str) -> list[str]:
-    """Each wanted name as the file has it. Case and spacing count only to tell two names apart."""
-    alike: dict[str, list[str]] = {}
-    for name in names:
-        alike.setdefault(_loosely(name), []).append(name)
-    found = []
-    for name in wanted:
+    """Each wanted name as the file has it, where A..B stands for the columns from A to B.
+
+    Case and spacing count only to tell two names apart.
+    """
+    alike: dict[str, list[int]] = {}
+    for j, name in enumerate(names):
+        alike.setdefault(_loosely(name), []).append(j)
+
+    def place(name: str) -> int:
         matches = alike.get(_loosely(name), [])
-        if name not in matches and len(matches) != 1:
+        matches = [j for j in matches if names[j] == name] or matches
+        if len(matches) != 1:
             listed = ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
-            advice = "; check --encoding" if any(map(is_undecoded, name + listed)) else ""
+            advice = "; check --encoding" if is_undecoded(name + listed) else ""
             raise KMeansError(f"{source} has no column {quoted(name)}; it has {listed}{advice}")
-        found.append(name if name in matches else matches[0])
+        return matches[0]
+
+    found: list[str] = []
+    for name in wanted:
+        ends = name.split("..")
+        if len(ends) != 2 or not all(ends) or _loosely(name) in alike:
+            ends = [name, name]
+        first, last = map(place, ends)
+        found += names[first : last + 1] or names[last : first + 1][::-1]
     for name, count in Counter(found).items():
         if count > 1:
             raise KMeansError(f"column {quoted(name)} is asked for twice; name it once")
     return found
 
 
-def why_skip(place: int, name: str, cells: Sequence[str]) -> str | None:
+def why_skip(place: int, name: str, column: Sequence[str]) -> str | None:
     """Why a column is no measurement, or None. `name` is as the header has it."""
-    if not any(map(str.strip, cells)):
+    spread = column[:: len(column) // SAMPLE + 1]
+    cells = [cell.strip() for cell in spread if not is_missing(cell)]
+    if len(cells) < 20:  # the column is short, or mostly gaps
+        cells = list(islice(map(str.strip, filterfalse(is_missing, column)), SAMPLE))
+    if not cells:
         return "empty"
     if (place == 0 and not name) or re.fullmatch(r"Unnamed: 0(\.\d+)?", name):
         return "row names"
@@ -66,54 +94,99 @@ def why_skip(place: int, name: str, cells: Sequence[str]) -> str | None:
         return "an index"
     if re.fullmatch(r"cluster(_\d+)?", name):  # what --output adds
         return "earlier labels"
-    spaced = re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name)  # CustomerID
-    words = re.findall(r"[^\W_]+", spaced.lower())
-    if words and words[-1] in ("id", "key", "code", "zip"):
+    words = _words(name)
+    serial = _DATE_WORDS.intersection(words.split()) and all(map(_SERIAL_DATE.fullmatch, cells))
+    if serial or (all(map(_MONTH.fullmatch, cells)) and min(cells) < "1"):
+        return "dates"
+    # A currency sign in another encoding must not hide its column.
+    numbers = sum(map(is_number, cells if "".join(cells).isascii() else map(_decoded, cells)))
+    is_text = 2 * numbers < len(cells)
+    if _is_identifier(words, cells, column, is_text):
         return "an identifier"
-    if _DATE_WORDS.intersection(words) and all(map(_SERIAL_DATE.fullmatch, filter(None, cells))):
-        return "dates"
-    if all(map(_MONTH.fullmatch, cells)) and any(cell.startswith("0") for cell in cells):
-        return "dates"
-    if any_number(cells):
-        return None
-    if all(map(_WITH_UNIT.fullmatch, cells)):
-        return f"text, such as {quoted(cells[0].strip())}; remove the unit to use it"
-    return "no numbers"
+    if all(map(_WITH_UNIT.fullmatch, cells)) and not numbers:
+        return f"text, such as {quoted(cells[0])}; remove the unit to use it"
+    return ("mostly text" if numbers else "no numbers") if is_text else None
 
 
-def id_notes(names: Sequence[str], columns: Sequence[Sequence[Number]]) -> list[str]:
-    """Used columns that may be no measurements after all."""
-    notes = []
+def _is_identifier(words: str, cells: list[str], column: Sequence[str], is_text: bool) -> bool:
+    """The less a name says, the more the values must look like those of an identifier."""
+    if _MEASURE.search(words):
+        return False
+    if _SURELY_ID.search(words):
+        return not any(re.fullmatch(r"-?\d*[.,]\d*[1-9]0?|-?0[.,]\d+", c[:40]) for c in cells)
+    if is_text or not (_MAYBE_ID.search(words) or _COUNTER.search(words)):
+        return False
+    first = [re.sub(r"\.0$", "", cell.strip()) for cell in column[:SAMPLE] if not is_missing(cell)]
+    values = [int(cell) for cell in first if cell.isdecimal() and len(cell) < 40]
+    if len(values) < max(2, 0.9 * len(first)):
+        return False
+    counts_up = 2 * sum(b - a == 1 for a, b in zip(values, values[1:])) >= len(values)
+    if counts_up or not _MAYBE_ID.search(words):
+        return counts_up
+    equally_long = min(values) >= 1000 and len(set(map(len, first))) == 1
+    return equally_long or len(set(values)) == len(values) or values == sorted(values)
+
+
+def doubts(names: Sequence[str], columns: Sequence[Sequence[Number]]) -> list[str]:
+    """Notes on used columns that may be no measurements after all."""
+    notes, categories = [], []
     for name, values in zip(names, columns):
-        if len(columns) > 1 and not any(value % 1 for value in values):
-            if min(values) > 36_526 and max(values) < 51_136:  # days from 1900 to 2000 and 2040
-                notes.append(f"{quoted(name)} may be a spreadsheet's dates; if so, --ignore it")
-            elif _looks_like_id(values):
-                notes.append(f"{quoted(name)} looks like an id, not a measure; if so, --ignore it")
+        if len(columns) == 1 or any(value % 1 for value in values):
+            continue
+        different = len(set(values))
+        if 1 < different <= 6 and len(values) >= max(10, 3 * different):
+            categories.append(quoted(name))
+        elif min(values) > 36_526 and max(values) < 51_136:  # days from 1900 to 2000 and 2040
+            notes.append(f"{quoted(name)} may be a spreadsheet's dates; if so, --ignore it")
+        elif different == len(values) >= 5 and _is_numbering(values):
+            notes.append(f"{quoted(name)} looks like an id, not a measure; if so, --ignore it")
+    if categories:
+        looks = "look like categories" if categories[1:] else "looks like a category"
+        notes.append(f"{listing(categories)} {looks} (a few whole values); see --ignore and --by")
     return notes
 
 
-def variance_notes(names: Sequence[str], points: Sequence[Row]) -> list[str]:
-    columns = [list(map(itemgetter(j), points)) for j in range(len(names))]
+def variance_notes(names: Sequence[str], columns: Sequence[Sequence[Number]]) -> list[str]:
+    """A note if one column decides the clusters. Latitude and longitude have one scale already."""
     with suppress(OverflowError, ZeroDivisionError):  # this is only advice, so doubles will do
         spreads = [dist(values, [fsum(values) / len(values)] * len(values)) for values in columns]
         share = (max(spreads) / hypot(*spreads)) ** 2
-        if len(columns) > 1 and share > 0.8:
-            name = quoted(names[spreads.index(max(spreads))])
-            return [f"{name} holds {share:.0%} of the variance; --standardize evens the columns"]
+        name = names[spreads.index(max(spreads))]
+        if len(columns) > 1 and share > 0.8 and not _COORDINATE.search(_words(name)):
+            return [
+                f"{quoted(name)} holds {share:.0%} of the variance; --standardize evens the columns"
+            ]
     return []
 
 
-def _looks_like_id(values: Sequence[Number]) -> bool:
-    """All different, and also close together, in order, or equally long."""
-    n = len(values)
-    if n < 5 or len(set(values)) < n:
-        return False
-    low, high = min(values), max(values)
-    equally_long = low >= 1000 and len(str(int(low))) == len(str(int(high)))
+def listing(items: Sequence[str], most: int = 8) -> str:
+    """
+    >>> listing("abcd", 2)
+    'a, b and 2 more'
+    """
+    return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if items[most:] else "")
+
+
+def _is_numbering(values: Sequence[Number]) -> bool:
+    """Close together, equally long, or in order."""
+    low, high, n = min(values), max(values), len(values)
+    equally_long = 1000 <= low <= high < 1e30 and len(str(int(low))) == len(str(int(high)))
     return low >= 0 and (
         high - low < 2 * n or equally_long or (n >= 20 and values == sorted(values))
     )
+
+
+def _decoded(cell: str) -> str:
+    return re.sub("[\udc80-\udcff]", " ", cell)
+
+
+def _words(name: str) -> str:
+    """
+    >>> _words("CustomerID"), _words("Sr. No.")
+    ('customer id', 'sr no')
+    """
+    spaced = re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name[-200:])
+    return " ".join(re.findall(r"[^\W_]+|#", spaced.lower()))
 
 
 def _loosely(name: str) -> str:

@@ -2,50 +2,88 @@
 
 from __future__ import annotations
 
+import csv
 import re
 from collections.abc import Sequence
+from io import StringIO
 
 from ..lloyd import KMeansError
 from .columns import distinct_names
-from .numerals import is_number
-from .records import SPACES, with_sources
+from .rows import FORMULA, SPACES, split
 from .sheet import Sheet
 
 
-def labelled(sheet: Sheet, labels: Sequence[int | None]) -> bytes:
-    """Add one label to each data row. The rest is copied, so quotes and line ends survive."""
+def labelled(sheet: Sheet, labels: Sequence[int | None]) -> tuple[bytes, int]:
+    """The file with one label for each of its rows, and how many formulas were defused."""
+    name = distinct_names([*sheet.names, "cluster"])[-1]
     separator = sheet.separator
     if not separator:  # one column: a bare comma in it is a decimal mark
-        separator = ";" if "," in re.sub(r'"[^"]*"', "", sheet.text) else ","
+        separator = ";" if "," in re.sub(r'"[^"]*"', "", "".join(sheet.lines)) else ","
     blank = "NA" if separator == SPACES else ""
-    added = {i: blank if label is None else str(label) for i, label in zip(sheet.rows, labels)}
-    if sheet.header is not None:
-        added[sheet.header] = distinct_names([*sheet.names, "cluster"])[-1]
-
-    breaks = re.escape(" \t" if separator == SPACES else separator)
-    cell = re.compile(rf'( *")((?:[^"]|"")*)([^{breaks}]*)|[^{breaks}]+')
-    suspect = re.compile(rf'(?:^|[{breaks}"])\s*(?:[=@]|[-+](?![\d.,]+(?:[{breaks}]|$)))')
-    pieces = ["\ufeff"] if sheet.text.startswith("\ufeff") else []
-    for i, (record, lines) in enumerate(with_sources(sheet.text, sheet.separator)):
-        source = "".join(lines)
-        row = source.rstrip("\r\n")
-        end = source[len(row) :]
-        if suspect.search(row):
-            row = cell.sub(_defused, row)
-        if i in added:
-            cells = len(sheet.names if i == sheet.header else record)
-            row += separator * (1 + sheet.width - cells) + added[i]
-        pieces.append(row + end)
+    cells = [blank if labels[row] is None else str(labels[row]) for row in sheet.filled]
+    if sheet.lines:
+        lines = [*sheet.above[1:], *_with_column(sheet, separator, name, cells)]
+    else:
+        lines = _as_csv([*sheet.names, name], [*sheet.columns, cells])
+    changed = _defuse(lines, separator)
     try:
-        return "".join(pieces).encode(sheet.encoding, "surrogateescape")
+        return "".join(sheet.above[:1] + lines).encode(sheet.encoding, "surrogateescape"), changed
     except UnicodeError:
         raise KMeansError(f"{sheet.name} is not {sheet.encoding} text; check --encoding") from None
 
 
-def _defused(cell: re.Match[str]) -> str:
-    """An apostrophe makes a spreadsheet show a cell as text, not run it as a formula."""
-    opening, inside, rest = cell.groups() if cell[1] else ("", cell[0], "")
-    text = (inside + rest[1:]).strip()
-    if len(text) > 1 and text[0] in "=+-@" and not is_number(text):
-        return f"{opening}'{inside}{rest}"
-    return cell[0]
+def defused(cell: str) -> str:
+    """An apostrophe makes a spreadsheet show a cell as text, not run it as a formula.
+
+    >>> defused("=1+1"), defused("@SUM(A1)"), defused("+44 20 7946")
+    ("'=1+1", "'@SUM(A1)", '+44 20 7946')
+    """
+    return f"'{cell}" if FORMULA.match(cell) else cell
+
+
+def _with_column(sheet: Sheet, separator: str, name: str, cells: list[str]) -> list[str]:
+    """The rest of each line is copied, so quotes and line ends survive."""
+    lines = sheet.lines.copy()
+
+    def add(i: int, count: int, cell: str) -> None:
+        text = lines[i].rstrip("\r\n")
+        lines[i] = f"{text}{separator * (1 + sheet.width - count)}{cell}{lines[i][len(text) :]}"
+
+    for row, cell in zip(sheet.filled, cells):
+        i = sheet.rows[row]
+        add(i, sheet.lengths.get(i, len(sheet.names)), cell)
+    if sheet.header is not None:
+        words = split([lines[sheet.header]], sheet.separator)[0]
+        aligned = len(words) - (words[0] == "#") > len(sheet.names)  # two spaces part such names
+        add(sheet.header, len(sheet.names) - aligned, name)
+    return lines
+
+
+def _as_csv(names: list[str], columns: list[Sequence[str]]) -> list[str]:
+    """For a format that has no lines to copy. Columns that have only numbers get no header."""
+    file = StringIO()
+    writer = csv.writer(file, lineterminator="\0")
+    if names[0] != "1":
+        writer.writerow(names)
+    writer.writerows(zip(*(map(str.strip, column) for column in columns)))
+    return [f"{line}\n" for line in file.getvalue().split("\0")[:-1]]
+
+
+def _defuse(lines: list[str], separator: str) -> int:
+    """Defuse each formula in place, and return how many there were."""
+    text = "".join(lines)
+    signs = [sign for sign in "=(|!" if sign in text]
+    breaks = re.escape(" \t" if separator == SPACES else separator)
+    cell = re.compile(rf'( *")((?:[^"]|"")*)([^{breaks}]*)|[^{breaks}]+')
+    changed = 0
+
+    def defuse(found: re.Match[str]) -> str:
+        opening, inside, rest = found.groups() if found[1] else ("", found[0], "")
+        return f"{opening}'{inside}{rest}" if FORMULA.match(inside + rest[1:]) else found[0]
+
+    suspect = re.compile("[=+@-]").search
+    for i, line in enumerate(lines) if signs else ():
+        if any(sign in line for sign in signs) and suspect(line):
+            lines[i] = cell.sub(defuse, line)
+            changed += len(lines[i]) - len(line)
+    return changed

@@ -1,53 +1,69 @@
-"""Where numbers and words stand in the first lines of a file, under one separator."""
+"""Where numbers and words stand in the first rows of a file, under one separator."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
 
 from .numerals import is_missing, is_number
-from .records import ONE_COLUMN, is_filler, with_sources
+from .rows import ONE_COLUMN, SPACES, joined, row_starts, split, tidy
+
+_COMMENT = re.compile(r"```|#(?!\d|N/?A\b|[A-Z/0]+[!?])")  # but not #5, #N/A or #DIV/0!
+
+
+class Line(NamedTuple):
+    """A row of the file. A place is an index into its cells."""
+
+    text: str
+    cells: list[str]
+    numbers: set[int]  # the places that hold a number
+    words: set[int]  # and those that hold other text
 
 
 class Layout:
-    """Rows are indices into `records`, and places are indices into a record."""
+    """`data` lists the rows that have a number in one of the `numeric` places."""
 
-    def __init__(self, head: str, separator: str) -> None:
-        self.separator = separator
-        self.records: list[list[str]] = []
-        self.lines: list[str] = []  # what each record was read from
-        self.numbers: list[set[int]] = []  # in each record, the places that hold a number
-        self.words: list[set[int]] = []  # and those that hold other text
-        for record, source in with_sources(head, separator):
-            cells = [cell.strip() for cell in record]
-            filled = {j for j, cell in enumerate(cells) if not is_missing(cell)}
-            numbers = {j for j in filled if is_number(cells[j])}
-            self.records.append(cells)
-            self.lines.append("".join(source).rstrip("\r\n"))
-            self.numbers.append(numbers)
-            self.words.append(filled - numbers)
+    def __init__(self, sample: list[str], separator: str, missing: Collection[str]) -> None:
+        self.separator, self.missing = separator, missing
+        self.lines = list(map(self.line, joined(sample, row_starts(sample, separator))))
 
-        self.rows = [i for i, cells in enumerate(self.records) if not is_filler(cells, separator)]
-        self.numeric = self._numeric_places()
-        self.data = [i for i in self.rows if self.numbers[i] & self.numeric]
-        widths = Counter(len(self.records[i]) for i in self.data or self.rows)
+        # A place is numeric where, in rows with any number, numbers are as common as words.
+        numbered = [line for line in self.lines if line.numbers and not self._is_remark(line)]
+        numbers = Counter(j for line in numbered for j in line.numbers)
+        words = Counter(j for line in numbered for j in line.words)
+        self.numeric = {j for j in numbers if numbers[j] >= words[j]}
+
+        self.rows = [i for i, line in enumerate(self.lines) if self.is_row(line)]
+        self.data = [i for i in self.rows if self.lines[i].numbers & self.numeric]
+        widths = Counter(len(self.lines[i].cells) for i in self.data or self.rows)
         self.width = max(widths, key=lambda width: (widths[width], width), default=0)
-        # Where the data starts if there is no header: NA counts, as a number does.
-        starts = self.data + [i for i in self.rows if self._is_all_missing(i)]
-        self.start = min(starts or self.rows, default=0)
+        self.ragged = len(widths) > 1
 
-    @property
-    def ragged(self) -> bool:
-        return any(len(self.records[i]) != self.width for i in self.data)
+    def line(self, text: str) -> Line:
+        cells = list(map(tidy, split([text], self.separator)[0]))
+        filled = {j for j, c in enumerate(cells) if not is_missing(c) and c not in self.missing}
+        numbers = {j for j in filled if is_number(cells[j])}
+        return Line(text.rstrip("\r\n"), cells, numbers, filled - numbers)
 
-    def _numeric_places(self) -> set[int]:
-        """Where numbers are at least as common as words, in the rows that have any number."""
-        numbers = Counter(j for i in self.rows for j in self.numbers[i])
-        words = Counter(j for i in self.rows if self.numbers[i] for j in self.words[i])
-        return {j for j in numbers if numbers[j] >= words[j]}
+    def is_row(self, line: Line) -> bool:
+        """Neither blank nor a comment. What has numbers where the table has them is no comment."""
+        if not any(line.cells):  # pandas writes a lone missing value as a pair of quotes
+            return self.separator == ONE_COLUMN and bool(line.cells)
+        if self._is_remark(line):  # between spaces, "# 3 4" is a row, with or without its "#"
+            return bool(line.numbers) and (self.numeric <= line.numbers or line.words == {0})
+        return bool(line.numbers & self.numeric) or not _COMMENT.match(line.text.lstrip(' "'))
 
-    def _is_all_missing(self, i: int) -> bool:
-        if len(self.records[i]) != self.width:
-            return False
-        cells = [self.records[i][j] for j in self.numeric if j < self.width]
-        # Blanks alone may be a title's padding, but one column has no padding.
-        return (any(cells) or self.separator == ONE_COLUMN) and all(map(is_missing, cells))
+    def could_be_row(self, cells: list[str]) -> bool:
+        """Whether the numeric places hold numbers or gaps, counted from either end."""
+        extra = len(cells) - self.width
+        for shift in {0, extra} if extra >= 0 else ():
+            placed = [cells[j + shift] for j in self.numeric if j < self.width]
+            filled = [cell for cell in placed if not is_missing(cell)]
+            if filled and all(map(is_number, filled)):
+                return True
+        return False
+
+    def _is_remark(self, line: Line) -> bool:
+        return line.cells[0] == "#" and self.separator == SPACES

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 from contextlib import suppress
+from typing import BinaryIO
 
 from ..lloyd import KMeansError
 
@@ -23,8 +25,8 @@ def write_whole(path: str, content: bytes) -> None:
     """Put `content` at `path`. After a failure or a Ctrl-C, what was there is still there."""
     check_target(path)
     try:
-        if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe must stay one
-            with open(path, "wb") as file:
+        if _is_stream(path):
+            with open(path, "ab") as file:
                 file.write(content)
         else:
             _replace(os.path.realpath(path), content)
@@ -34,12 +36,26 @@ def write_whole(path: str, content: bytes) -> None:
         raise KMeansError(f"cannot write {path}: {error.strerror}") from None
 
 
+def write_all(stream: BinaryIO, content: bytes) -> None:
+    """An unbuffered stream may take only a part, and reports why only when it is given the rest."""
+    rest = memoryview(content)
+    while rest:
+        rest = rest[stream.write(rest) or 0 :]
+
+
+def _is_stream(path: str) -> bool:
+    """A device, a pipe, or a name for a file that the shell has opened: these must stay."""
+    if re.fullmatch(r"/dev/std(out|err)|/(dev|proc/[^/]+)/fd/\d+", os.path.abspath(path)):
+        return True
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
 def _replace(target: str, content: bytes) -> None:
     draft = os.path.join(os.path.dirname(target), f".kmeans-ref-{os.urandom(6).hex()}.tmp")
     try:
         with open(draft, "xb") as file:
             with suppress(OSError):  # there may be no old file, or no permissions on this disk
-                os.chmod(draft, os.stat(target).st_mode & 0o777)
+                _copy_rights(os.stat(target), draft)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
@@ -47,3 +63,11 @@ def _replace(target: str, content: bytes) -> None:
     finally:
         with suppress(FileNotFoundError):
             os.remove(draft)
+
+
+def _copy_rights(old: os.stat_result, draft: str) -> None:
+    if hasattr(os, "chown"):  # a member may keep the group, but only root may keep the owner
+        for owner, group in (-1, old.st_gid), (old.st_uid, -1):
+            with suppress(OSError):
+                os.chown(draft, owner, group)
+    os.chmod(draft, old.st_mode & 0o777)

@@ -7,116 +7,130 @@ import re
 from ..lloyd import KMeansError
 from .header import find_header, names_in
 from .layout import Layout
-from .numerals import numeral
-from .records import ONE_COLUMN, SPACES, lines_of
+from .numerals import is_number, numeral
+from .options import Options
+from .rows import ONE_COLUMN, SPACES
 from .text import quoted
 
-SEPARATORS = ("\t", ";", "|", ",", SPACES, ONE_COLUMN)  # the earlier wins a draw
-SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 3_000_000
+# By the names that --separator takes. The earlier wins a draw.
+SEPARATORS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": SPACES, "none": ONE_COLUMN}
+SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 100_000
 
 
-def find_layout(text: str, decimal: str | None, header: bool | None) -> Layout:
-    head = _head(text)
-    if told := re.match(r'"?sep=([\t;,|])"?[\t;,|]*(?=[\r\n])', head):  # a line for Excel
-        return Layout(" " + head[told.end() :], told[1])
-    spaced = head.replace("\t", " \t")  # a tab also counts as a space
-    layouts = {sep: Layout(head, sep) for sep in SEPARATORS if sep in spaced}
-    if "," in layouts:
-        _settle_comma_or_one_column(layouts, decimal)
+def find_layout(lines: list[str], options: Options) -> Layout:
+    sample = _sample(lines)
+    if options.separator is not None:
+        return Layout(sample, options.separator, options.missing)
+    text = "".join(sample).replace("\t", " \t")  # a tab also counts as a space
+    _refuse_libsvm(text)
+    tried = [Layout(sample, sep, options.missing) for sep in SEPARATORS.values() if sep in text]
+    layouts = {one.separator: one for one in tried if one.width > 1 or not one.separator}
     most = max(len(layout.data) for layout in layouts.values())
-    candidates = [layout for layout in layouts.values() if 2 * len(layout.data) >= most]
-    best = max(candidates, key=lambda layout: _merit(layout, header))
-    if best.separator in (",", SPACES) and "," in layouts and SPACES in layouts:
-        return _comma_or_spaces(best, layouts[","], layouts[SPACES], decimal)
+    best = max(layouts.values(), key=lambda layout: _merit(layout, most))
+    if "," in layouts and best.separator in (",", SPACES, ONE_COLUMN):
+        for other in filter(None, map(layouts.get, (ONE_COLUMN, SPACES))):
+            if numbers := _numbers_with_commas(other, layouts[","]):
+                return _comma_or_other(layouts[","], other, numbers, _mark(options))
     return best
 
 
-def _head(text: str) -> str:
-    """The first lines, not counting comments at the top."""
-    lines = lines_of(text[:SAMPLE_CHARACTERS])
-    if len(text) > SAMPLE_CHARACTERS:
-        del lines[-1]  # it is cut off
-    comments = next((i for i, line in enumerate(lines) if line.strip()[:1] not in ("", "#")), 0)
-    return "".join(lines[: comments + SAMPLE_ROWS])
+def _sample(lines: list[str]) -> list[str]:
+    """200 lines besides comments, or as few as 20 where they are long."""
+    count = size = 0
+    for end, line in enumerate(lines):
+        if count == SAMPLE_ROWS or (end >= 20 and size > SAMPLE_CHARACTERS) or end == 2000:
+            return lines[:end]
+        count, size = count + (line[:1] not in "#\r\n"), size + len(line)
+    return lines
 
 
-def _merit(layout: Layout, header: bool | None) -> tuple[bool, ...]:
-    """How well a separator explains the text, the weightiest sign first."""
+def _merit(layout: Layout, most: int) -> tuple[bool, bool, bool, int]:
+    """It finds numbers, it finds a name for each column, it cuts, and its rows are alike."""
+    lines = (layout.lines[i] for i in layout.data)
+    alike = sum(len(line.cells) == layout.width and line.cells[0] != "#" for line in lines)
+    return 2 * len(layout.data) >= most, _is_named(layout), layout.width > 1, alike
+
+
+def _is_named(layout: Layout) -> bool:
+    """Whether there is a name for each column, and no sign of an earlier separator in the cells."""
     top = find_header(layout)
-    names = [] if top is None else names_in(layout, top)
-    splits, named, miscut = layout.width > 1, len(names) >= layout.width, _is_miscut(layout)
-    other_separator = layout.separator in (",", SPACES) and re.search("[\t;|]", "".join(names))
-    sound_header = named and not other_separator and not (miscut and layout.separator == SPACES)
-    stray_line = not named and header is not False and layout.start - 1 in layout.rows
-    return (
-        splits or layout.separator == ONE_COLUMN,
-        splits and sound_header,
-        not stray_line,
-        splits and not miscut and not layout.ragged,
-    )
-
-
-def _is_miscut(layout: Layout) -> bool:
-    """Whether a cell points to another separator: "a,1" between spaces, or "5 2" between commas."""
-    words = _unquoted(layout, layout.words)
-    if layout.separator == SPACES:
-        return any(re.search("[,;|]", word) for word in words)
-    return layout.separator == "," and any(re.fullmatch(r"[\d.+-]+( +[\d.+-]+)+", w) for w in words)
-
-
-def _unquoted(layout: Layout, places: list[set[int]]) -> list[str]:
-    """The data's cells at these places, but for those in quotes, which may hold anything."""
-    cells = ((i, layout.records[i][j]) for i in layout.data for j in sorted(places[i]))
-    return [cell for i, cell in cells if f'"{cell}"' not in layout.lines[i]]
-
-
-def _settle_comma_or_one_column(layouts: dict[str, Layout], decimal: str | None) -> None:
-    """A line such as 1,5 is one number or two. Remove a reading that is ruled out, or ask."""
-    one, two = layouts[ONE_COLUMN], layouts[","]
-    cells, top = [one.records[i][0] for i in one.data], find_header(two)
-    if not cells or not set(one.data) >= set(two.data):
-        del layouts[ONE_COLUMN]
-    elif decimal:
-        del layouts["," if all(numeral(cell, decimal) for cell in cells) else ONE_COLUMN]
-    elif top in one.data:  # the comma would cut a number such as (1,50) into two names
-        del layouts[","]
-    elif two.width == 2 and (top is not None or find_header(one) is None):
-        name_and_unit = top is not None and ", ".join(two.records[top]) in two.lines[top]
-        leading_zero = any(re.search(r",0\d", cell) for cell in cells)  # the 05 of 1,05
-        if name_and_unit or leading_zero or (top is None and two.ragged):
-            raise _one_or_two(max(cells, key=lambda cell: ("," in cell, len(cell))))
-
-
-def _comma_or_spaces(best: Layout, comma: Layout, spaces: Layout, decimal: str | None) -> Layout:
-    """A line such as "Shop 1,5" can be cut at either. A header tells which, or else ask."""
-    if _loses_rows(comma, spaces):
-        return spaces
-    cells = _unquoted(spaces, spaces.numbers) + _unquoted(spaces, spaces.words)
-    cells = [cell for cell in cells if "," in cell]
-    all_decimal = cells and all(numeral(cell, ",") for cell in cells)
-    if not all_decimal or spaces.width < 2 or 2 * len(spaces.data) < len(comma.data):
-        return best
-    top = find_header(comma)
-    if top is not None and top not in spaces.data and not comma.ragged:
-        return best
-    if find_header(spaces) is not None or spaces.data != comma.data or comma.ragged:
-        return spaces
-    if comma.width > 2 and not any(spaces.words[i] for i in spaces.data):
-        return spaces  # 1,5 2,5 is plainly two numbers
-    if decimal is None:
-        raise _one_or_two(cells[0])
-    return spaces if decimal == "," else comma
-
-
-def _loses_rows(comma: Layout, spaces: Layout) -> bool:
-    """Whether commas, by cutting 1,200.50 in two, would take a regular table's top for titles."""
-    top = find_header(spaces)
-    if top is None or "," in spaces.lines[top] or spaces.ragged or spaces.width < 2:
+    if top is None or len(names_in(layout, top)) < layout.width:
         return False
-    return len(comma.data) < len(spaces.data) or comma.start > spaces.start
+    earlier = {",": "[\t;|]", SPACES: "[;|,]", ONE_COLUMN: "[\t;|,]"}.get(layout.separator)
+    if not earlier:
+        return True
+    end = min((i for i in layout.data if i > top), default=top + 1)
+    names = re.sub(r'"[^"]*"', "", "".join(line.text for line in layout.lines[top:end]))
+    # Between commas, text may hold anything, so a plain header right above the data is believed.
+    believed = layout.separator == "," and top in layout.rows and top + 1 in layout.rows
+    words = [] if believed else _unquoted(layout, words=True)
+    parts = (part for word in words for part in re.split(earlier, word))
+    return not re.search(earlier, names) and not any(map(is_number, parts))
 
 
-def _one_or_two(cell: str) -> KMeansError:
-    return KMeansError(
-        f"{quoted(cell)} may be one number or two; pass --decimal , for one, or --decimal . for two"
+def _unquoted(layout: Layout, words: bool) -> list[str]:
+    """The data's words or numbers, but for those in quotes, which may hold anything."""
+    lines = (layout.lines[i] for i in layout.data)
+    cells = (
+        (line, line.cells[j]) for line in lines for j in (line.words if words else line.numbers)
     )
+    return [cell for line, cell in cells if '"' not in line.text or f'"{cell}"' not in line.text]
+
+
+def _numbers_with_commas(other: Layout, comma: Layout) -> list[str]:
+    """If every comma in the data may stand inside a number, as in 1,5: those numbers."""
+    found = len(other.data) >= len(comma.data) if other.width == 1 else other.data
+    if not found or "," in "".join(_unquoted(other, words=True)):
+        return []
+    numbers = [cell for cell in _unquoted(other, words=False) if "," in cell]
+    return numbers if 2 * len(other.data) >= len(comma.data) else []
+
+
+def _comma_or_other(comma: Layout, other: Layout, numbers: list[str], mark: str | None) -> Layout:
+    """A line such as 1,5 or "Shop 1,5" reads both ways. A header tells which, or --decimal."""
+    top = find_header(comma)
+    if _is_named(other) or top in other.data:
+        return other
+    if other.separator == SPACES:
+        if _is_named(comma) and not comma.ragged:
+            return comma
+        if (
+            comma.ragged
+            or comma.data != other.data
+            or (comma.width > 2 and not _unquoted(other, True))
+        ):
+            return other
+        in_doubt = True
+    else:
+        name_and_unit = top is not None and ", " in comma.lines[top].text
+        odd_half = any(re.search(r",0\d|\d \d", cell) for cell in numbers)  # 1,05 or 1 200,5
+        short_rows = top is None and comma.ragged
+        in_doubt = comma.width == 2 and (name_and_unit or odd_half or short_rows)
+    if mark == "," or (mark and in_doubt):
+        return other if all(numeral(cell, mark) for cell in numbers) else comma
+    if in_doubt:
+        cell, name = max(numbers, key=len), "space" if other.separator else "none"
+        one = "--decimal ," if all(numeral(n, ",") for n in numbers) else f"--separator {name}"
+        raise KMeansError(
+            f"{quoted(cell)} may be one number or two; pass {one} for one, or --separator , for two"
+        )
+    return comma
+
+
+def _mark(options: Options) -> str | None:
+    """An earlier file's decimal mark counts if it had one of the separators in question."""
+    if options.earlier and options.earlier.separator in (",", SPACES, ONE_COLUMN):
+        return options.decimal or options.earlier.decimal
+    return options.decimal
+
+
+def _refuse_libsvm(text: str) -> None:
+    """Its lines are a class and then index:value pairs, which would be skipped as times of day."""
+    lines = [line.split()[1:] for line in text.splitlines()[:20] if line[:1] != "#"]
+    pairs = [cell for cells in lines for cell in cells]
+    are_times = all(re.fullmatch(r"\d\d?:[0-5]\d", cell) for cell in pairs)
+    if not are_times and all(re.fullmatch(r"(\d+|qid):[-+.\deE]+", cell) for cell in pairs):
+        raise KMeansError(
+            f"{quoted(pairs[0])} is index:value, as in the libsvm format; convert the file to CSV, "
+            "or pass --separator space to take such cells for text"
+        )

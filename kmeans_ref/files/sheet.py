@@ -1,21 +1,24 @@
-"""A file as named columns of text."""
+"""A file as named columns of text. Each line is a row, or is named in a note, or is an error."""
 
 from __future__ import annotations
 
-import csv
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from operator import itemgetter
+from dataclasses import dataclass, field, replace
+from itertools import compress, count, repeat
 
+from ..figures import counted
 from ..lloyd import KMeansError
-from .header import find_header, has_header, is_subheading, names_in
+from .header import find_header, first_row, is_header, is_subheading, names_in
 from .layout import Layout
-from .numerals import is_number
-from .records import ONE_COLUMN, SPACES, Record, all_records, is_filler, line_of, lines_of
+from .options import Options
+from .rows import SPACES, Cells, is_closed, joined, plain_columns, row_starts, split, stays_open
 from .separator import find_layout
-from .text import MAX_LINE, quoted, read_text, source_name
+from .text import limit_cells, quoted
 
-MAX_CELLS = 20_000_000
+BATCH = 5000  # rows to cut at once: few enough to stay in the processor's cache
+_TOP_COMMENT = re.compile(r"#+\s|#\D*$|\s*$")
+_FOR_EXCEL = re.compile(r'"?sep=([\t;,|])"?[\t;,|]*\s*')
 
 
 @dataclass
@@ -23,146 +26,207 @@ class Sheet:
     """A file's text and the table's place in it: enough to cite a line, or to write it back."""
 
     name: str
-    text: str
-    encoding: str
-    separator: str
-    header: int | None = None  # this and `rows` count records from 0
-    rows: Sequence[int] = ()
+    encoding: str = "utf-8"
+    separator: str = ","
+    above: list[str] = field(default_factory=list)  # the byte-order mark, and lines set aside
+    lines: list[str] = field(default_factory=list)  # the others; a quoted line break stays inside
+    starts: Sequence[int] = ()  # the number of each of those in the file
+    header: int | None = None  # this and `rows` index `lines`
+    rows: Sequence[int] = ()  # those that get a label or NA
+    filled: Sequence[int] = ()  # which of the rows have cells: not the blank ones and comments
     names: list[str] = field(default_factory=list)  # "" where the header has none
+    columns: list[Sequence[str]] = field(default_factory=list)  # a cell for each filled row
+    declared: dict[int, str] | None = None  # the columns of text, if the format tells them
     width: int = 0  # with any empty columns at the end
+    lengths: dict[int, int] = field(default_factory=dict)  # of lines with more or fewer cells
     notes: list[str] = field(default_factory=list)
 
-    def line(self, row: int) -> int:
-        """The line of the file on which this data row starts."""
-        return line_of(self.text, self.separator, self.rows[row])
+    def place(self, row: int) -> str:
+        """Where one of the `rows` stands."""
+        return f"line {self.starts[self.rows[row]]}" if self.starts else f"row {row + 1}"
 
-    def cite(self, record: int) -> str:
-        line = line_of(self.text, self.separator, record)
-        return f"line {line} ({quoted(lines_of(self.text)[line - 1].strip())})"
+    def cite(self, i: int) -> str:
+        return f"line {self.starts[i]} ({quoted(self.lines[i].strip())})"
+
+    def note_left_out(self, lines: Sequence[int], where: str) -> None:
+        if lines := [i for i in lines if self.lines[i].strip(' "\t\r\n' + self.separator)]:
+            self.notes.append(
+                f"left out {counted(len(lines), 'line')} {where}, from {self.cite(lines[0])}"
+            )
 
 
-def read_sheet(
-    path: str, encoding: str, decimal: str | None, header: bool | None
-) -> tuple[Sheet, list[list[str]]]:
-    """Return the sheet and the cells of each column."""
-    name, text = source_name(path), read_text(path, encoding)
-    _refuse_other_formats(name, text)
-    try:
-        layout = find_layout(text, decimal, header)
-        _refuse_too_many(name, max(text.count("\n"), text.count("\r")) * layout.width)
-        records = all_records(text, layout.separator)
-    except csv.Error:
-        raise KMeansError(f"{name} has a cell of over {2 * MAX_LINE:,} characters") from None
+def read_sheet(name: str, lines: list[str], options: Options) -> Sheet:
+    mark = "\ufeff" if lines and lines[0].startswith("\ufeff") else ""
+    lines[:1] = [line.removeprefix(mark) for line in lines[:1]]
+    top = options.skip
+    if told := _FOR_EXCEL.fullmatch("".join(lines[top : top + 1])):
+        top, options = top + 1, replace(options, separator=options.separator or told[1])
+    # The last comments may hold the header. Set the others aside, and any that opens a quote.
+    comments = next((i for i in range(top, len(lines)) if not _TOP_COMMENT.match(lines[i])), top)
+    start = max(top, comments - 20)
+    start = max([start, *(i + 1 for i in range(start, comments) if lines[i].count('"') % 2)])
+    body = lines[start:]
+
+    layout = find_layout(body, options)
+    sheet = Sheet(name, options.encoding, layout.separator, [mark, *lines[:start]])
+    _limit_size(name, body, layout)
+    starts = row_starts(body, layout.separator)
+    sheet.lines, sheet.starts = joined(body, starts), [i + start + 1 for i in starts]
+    _refuse_stray_quotes(sheet, layout)
     if not layout.rows:
         raise KMeansError(f"{name} is empty; it needs at least one row of numbers")
-    sheet = Sheet(name, text, encoding, layout.separator)
-    _find_rows(sheet, layout, records, _find_top(sheet, layout, header))
-    return sheet, _columns(sheet, list(map(records.__getitem__, sheet.rows)))
+    if start > top:
+        sheet.notes.append(f"left out the comments on lines {top + 1} to {start}")
+    _find_rows(sheet, layout, _find_top(sheet, layout, options.header))
+    if sheet.header is None and options.header is None:
+        _refuse_counts(sheet, layout)
+    cut_into_columns(sheet)
+    return sheet
+
+
+def _limit_size(name: str, lines: list[str], layout: Layout) -> None:
+    """Count the cells before any is made, also those beyond the first rows' width."""
+    limit_cells(name, len(lines) * layout.width)
+    if sum(map(len, lines)) > 20_000_000 and layout.separator:
+        if layout.separator == SPACES:
+            limit_cells(name, sum(map(len, map(str.split, lines))))
+        else:
+            limit_cells(name, sum(map(str.count, lines, repeat(layout.separator))))
+
+
+def _refuse_stray_quotes(sheet: Sheet, layout: Layout) -> None:
+    """A cell may span lines if its quote is closed, and the lines are not rows of their own."""
+    starts, separator = sheet.starts, sheet.separator
+    for i, text in enumerate(sheet.lines if starts[-1] - starts[0] > len(sheet.lines) else ()):
+        if starts[i + 1] - starts[i] > 1:
+            unquoted = re.sub(r'(?<!\S)"(?!\S)', "ditto", text).replace('"', "")
+            rows_within = sum(map(layout.could_be_row, split(unquoted.splitlines(), separator)))
+            whole = text[:2] != "# " and layout.could_be_row(split([text], separator)[0])
+            if rows_within > whole or not is_closed(text, separator):
+                raise _open_quote(sheet, i)
+    if sheet.lines and stays_open(sheet.lines[-1], separator):
+        raise _open_quote(sheet, len(sheet.lines) - 1)
+
+
+def _open_quote(sheet: Sheet, i: int) -> KMeansError:
+    return KMeansError(
+        f"line {sheet.starts[i]} opens a quote and does not close it; close it there, or remove it"
+    )
 
 
 def _find_top(sheet: Sheet, layout: Layout, header: bool | None) -> int:
-    """Settle the header, and return the record at which the data starts."""
+    """Settle the header, and return the line at which the data starts."""
     found = find_header(layout)
-    if header is None:
-        header = has_header(layout, found)
-    if header is None:
-        line = sheet.cite(layout.start if found is None else found)
-        raise KMeansError(f"{line} may be column names or data; pass --header or --no-header")
-    top = layout.start
-    if found is not None and (header or found in layout.rows):
+    top = first_row(layout)
+    if found is not None and (header is not False or found in layout.rows):
         top = found
-    if titles := [i for i in layout.rows if i < top]:
-        sheet.notes.append(
-            f"left out {len(titles)} line(s) at the top, from {sheet.cite(titles[0])}"
+    if header is None:
+        header = is_header(layout, top) if top == found or top in layout.data else False
+    if header is None:
+        raise KMeansError(
+            f"{sheet.cite(top)} may be column names or data; pass --header or --no-header, "
+            f"or --skip {sheet.starts[top + 1] - 1} if it is a title"
         )
+    sheet.note_left_out(range(top), "at the top")
     if not header:
         sheet.names = [str(j + 1) for j in range(layout.width)]
         return top
     sheet.header, sheet.names = top, names_in(layout, top)
+    if len(sheet.names) > len(layout.lines[top].cells) and layout.lines[top].text[0] not in ' "':
+        sheet.notes.append("the header is one name short, so the first column is read as row names")
     if not is_subheading(layout, top + 1):
         return top + 1
     sheet.notes.append(f"left out {sheet.cite(top + 1)} as part of the header")
     return top + 2
 
 
-def _find_rows(sheet: Sheet, layout: Layout, records: list[Record], start: int) -> None:
-    rows: Sequence[int] = range(start, len(records))
-    body = records[start:]
-    # A filler's first cell is blank or starts with # or `, so most files need no closer look.
-    if not all(body) or {record[0].lstrip()[:1] for record in body} & {"", "#", "`"}:
-        rows = [i for i in rows if not is_filler(records[i], sheet.separator)]
-    end = _end_of_data(records, rows) if layout.width > 1 else len(rows)
-    if not end:
-        raise KMeansError(f"{sheet.name} has a header, but no data rows")
-    if rest := rows[end:]:
-        sheet.notes.append(f"left out {len(rest)} line(s) at the end, from {sheet.cite(rest[0])}")
-    sheet.rows = rows[:end]
-    if rows[end - 1] - rows[0] >= end:  # the rows are not consecutive
-        _note_blank_rows(sheet, records)
-
-
-def _note_blank_rows(sheet: Sheet, records: list[Record]) -> None:
-    """Amid the data, a row of blank cells may be a row whose values are all missing."""
-    amid = range(sheet.rows[0], sheet.rows[-1])
-    blank = [i for i in amid if not "".join(records[i]).strip()]
-    if sheet.separator != ONE_COLUMN:
-        blank = [i for i in blank if records[i]]  # an empty line has no cells
-    if blank:
-        line = line_of(sheet.text, sheet.separator, blank[0])
-        sheet.notes.append(f"left out {len(blank):,} blank row(s), first on line {line}")
-
-
-def _end_of_data(records: list[Record], rows: Sequence[int]) -> int:
-    """How many of the rows come before any footnotes."""
-    end = len(rows)
-    while end and _is_footnote(records[rows[end - 1]]):
+def _find_rows(sheet: Sheet, layout: Layout, start: int) -> None:
+    lines, end = sheet.lines, len(sheet.lines)
+    while start < end and not layout.is_row(layout.line(lines[start])):
+        start += 1
+    while start < end and _is_below_table(layout, lines, end - 1):
         end -= 1
-    # A spreadsheet pads a footnote as it does a row with gaps: only a blank row above tells which.
-    for i in range(end, len(rows)):
-        if len(records[rows[i]]) == 1 or (i > 0 and rows[i] > rows[i - 1] + 1):
-            return i
-    return len(rows)
+    if start == end:
+        raise KMeansError(f"{sheet.name} has a header, but no data rows")
+    if sheet.header is not None:
+        between = range(sheet.header + 1 + is_subheading(layout, sheet.header + 1), start)
+        sheet.note_left_out(between, "under the header")
+    sheet.rows = range(start, end)
+
+    # Blanks and "#" sort before "$", so the other lines need no closer look.
+    heads = map(str.lstrip, lines[start:end], repeat(' "' + sheet.separator))
+    suspects = compress(count(start), map("$".__gt__, heads))
+    others = {i for i in suspects if not layout.is_row(layout.line(lines[i]))}
+    sheet.filled = range(len(sheet.rows))
+    if others:  # an empty line has no cells, unless a row is one cell
+        empty = {i for i in others if layout.width > 1 and not layout.line(lines[i]).cells}
+        sheet.rows = [i for i in sheet.rows if i not in empty]
+        sheet.filled = [row for row, i in enumerate(sheet.rows) if i not in others]
+        if left := others - empty:
+            what = counted(len(left), "blank or comment line")
+            sheet.notes.append(
+                f"left out {what} amid the data, first on line {sheet.starts[min(left)]}"
+            )
+    sheet.note_left_out(range(end, len(lines)), "at the end")
 
 
-def _is_footnote(record: Record) -> bool:
-    first, *others = record
-    return " " in first.strip() and not is_number(first) and not any(others)
+def _is_below_table(layout: Layout, lines: list[str], i: int) -> bool:
+    """Whether a last line is blank, a comment, or a sentence that is not shaped like a row."""
+    line = layout.line(lines[i])
+    if not layout.is_row(line):
+        return True
+    words = len(line.words) if layout.separator == SPACES else len(line.cells[0].split())
+    if words < 2 or 0 not in line.words or line.numbers & layout.numeric or layout.width == 1:
+        return False
+    # A spreadsheet pads a footnote as it does a row with gaps: only a blank line above tells which.
+    for above in map(layout.line, reversed(lines[max(0, i - 20) : i])):
+        if not any(above.cells) or above.numbers & layout.numeric:
+            return not any(above.cells) or len(line.cells) != layout.width
+    return len(line.cells) != layout.width
 
 
-def _columns(sheet: Sheet, body: list[Record]) -> list[list[str]]:
-    """A short row is filled with blanks. A long one may run over only with blanks."""
-    count, lengths = len(sheet.names), set(map(len, body))
-    sheet.width = max(count, *lengths)
-    _refuse_too_many(sheet.name, len(body) * sheet.width)
-    if lengths != {count}:
-        for i, record in zip(sheet.rows, body):
-            if "".join(record[count:]).strip():
-                raise _misfit(sheet, i, record, "put quotes around a cell that holds the separator")
-            if len(record) < count and sheet.separator == SPACES:  # which cell is absent?
-                raise _misfit(sheet, i, record, "write NA for a blank, and quote text with spaces")
-            record.extend([""] * (count - len(record)))
-    return [list(map(itemgetter(j), body)) for j in range(count)]
-
-
-def _misfit(sheet: Sheet, i: int, record: Record, advice: str) -> KMeansError:
-    return KMeansError(
-        f"{sheet.cite(i)} has {len(record)} cell(s), but the table has {len(sheet.names)} "
-        f"column(s); {advice}"
-    )
-
-
-def _refuse_too_many(name: str, cells: int) -> None:
-    if cells > MAX_CELLS:
+def _refuse_counts(sheet: Sheet, layout: Layout) -> None:
+    """Some formats start with the number of rows and of columns."""
+    first, others = sheet.rows[0], len(sheet.filled) - 1
+    cells = layout.lines[first].cells
+    counts = len(cells) != layout.width or sorted(cells) == sorted(map(str, (others, layout.width)))
+    if counts and others > 2 and str(others) in cells[:2] and all(map(str.isdigit, cells)):
         raise KMeansError(
-            f"{name} has over {MAX_CELLS:,} cells; fit a sample, then predict in parts"
+            f"{sheet.cite(first)} may count the {others:,} rows below it; pass "
+            f"--skip {sheet.starts[first]} to leave it out, or --no-header if it is data"
         )
 
 
-def _refuse_other_formats(name: str, text: str) -> None:
-    if text.startswith(("PK\3\4", "\udcd0\udccf", "\x1f\udc8b", "PAR1\x15")):
-        raise KMeansError(f"{name} is a workbook or an archive, not text; save it as CSV")
-    if text.startswith(("\udcff\udcfe", "\udcfe\udcff")):
-        raise KMeansError(f"{name} is UTF-16 text; pass --encoding utf-16")
-    for order, high_bytes in ("le", text[1:40:2]), ("be", text[0:40:2]):
-        if high_bytes.count("\0") > max(1, 0.7 * len(high_bytes)):
-            raise KMeansError(f"{name} looks like UTF-16 text; pass --encoding utf-16-{order}")
+def cut_into_columns(sheet: Sheet) -> None:
+    sheet.width = width = len(sheet.names)
+    limit_cells(sheet.name, len(sheet.filled) * width)
+    columns: list[Cells] = [[] for _ in range(width)]
+    for first in range(0, len(sheet.filled), BATCH):
+        batch = list(map(sheet.rows.__getitem__, sheet.filled[first : first + BATCH]))
+        lines = list(map(sheet.lines.__getitem__, batch))
+        parts = plain_columns(lines, sheet.separator, width) or zip(*_fitted(sheet, batch, lines))
+        for column, part in zip(columns, parts):
+            column += part
+    sheet.columns = list(columns)
+
+
+def _fitted(sheet: Sheet, batch: list[int], lines: list[str]) -> list[Cells]:
+    """A short row is filled with blanks. A long one may run over only with blanks."""
+    rows, width = split([*lines, ""], sheet.separator), len(sheet.names)
+    if len(rows) <= len(lines):
+        raise _open_quote(
+            sheet, next(i for i in batch if stays_open(sheet.lines[i], sheet.separator))
+        )
+    rows.pop()
+    for i, cells in zip(batch, rows) if set(map(len, rows)) != {width} else ():
+        sheet.width, sheet.lengths[i] = max(sheet.width, len(cells)), len(cells)
+        if "".join(cells[width:]).strip() or (len(cells) < width and sheet.separator == SPACES):
+            advice = "put quotes around a cell that holds the separator"
+            if sheet.separator == SPACES:  # there is no telling which cell is absent
+                advice = "write NA for a blank, and quote text with spaces"
+            raise KMeansError(
+                f"{sheet.cite(i)} has {counted(len(cells), 'cell')}, but the table has "
+                f"{counted(width, 'column')}; {advice}, or see --separator and --skip"
+            )
+        cells[width:] = [""] * (width - len(cells))
+    return rows

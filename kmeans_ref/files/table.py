@@ -2,131 +2,172 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import TypeVar
 
+from ..figures import counted
 from ..lloyd import KMeansError, Number, Row
 from ..rules.arithmetic import Arithmetic
-from .cells import Cells
-from .columns import distinct_names, find_columns, id_notes, why_skip
-from .marks import decimal_marks
-from .records import ONE_COLUMN, SPACES
+from .cells import Column, decimal_marks
+from .columns import distinct_names, doubts, find_columns, listing, why_skip
+from .formats import is_arff, read_arff, read_npy
+from .gaps import fill_gaps, rows_to_keep
+from .numerals import rough_value
+from .options import Earlier, Options
+from .rows import tidy
 from .sheet import Sheet, read_sheet
-from .text import is_undecoded, quoted
-from .totals import refuse_totals
+from .text import is_undecoded, quoted, read_lines, source_name
+from .totals import find_totals
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Options:
-    """How to read a table. `weights` and `labels` name columns that are set apart."""
-
-    columns: Sequence[str] | None = None
-    ignore: Sequence[str] = ()
-    drop_missing: bool = False
-    decimal: str | None = None
-    header: bool | None = None
-    encoding: str = "utf-8"
-    weights: str | None = None
-    labels: str | None = None
-    usual_marks: Mapping[str, str] = field(default_factory=dict)  # an earlier file's, by separator
-
-
-@dataclass(frozen=True)
 class Table:
-    """`points`, `weights` and `labels` have an entry for each data row that was kept."""
+    """`values`, `points`, `weights`, `labels` and `by` have an entry for each row that was kept."""
 
     columns: list[str]
+    values: list[list[Number]]  # of each of those columns
     points: list[Row]
     weights: list[Number] | None
     labels: list[str] | None
-    kept: Sequence[int]  # which data rows those are, from 0
+    by: tuple[str, list[str]] | None  # a column's name and its cells
+    kept: Sequence[int]  # which of the sheet's rows those are, from 0
     skipped: dict[str, str]  # each other column, and why
     notes: list[str]
     decimal: str | None  # the mark that all used columns share, if it is known
+    units: tuple[str, ...]
+    fill: Row | None  # what stands in each column's gaps, if they are filled
     sheet: Sheet
 
     def for_all_rows(self, labels: Iterable[T]) -> list[T | None]:
-        """One label for each data row of the file, with None for a dropped row."""
+        """One label for each row of the file, with None for a row that was left out."""
+        if len(self.kept) == len(self.sheet.rows):
+            return list(labels)
         return list(map(dict(zip(self.kept, labels)).get, range(len(self.sheet.rows))))
 
 
 def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
     """Read the file, or standard input for "-", as numbers of this arithmetic."""
-    usual = options.usual_marks
-    # Under these separators, the mark also tells whether 1,5 is one number or two.
-    hint = options.decimal or usual.get(ONE_COLUMN) or usual.get(",") or usual.get(SPACES)
-    sheet, cells = read_sheet(path, options.encoding, hint, options.header)
-    text = dict(zip(distinct_names(sheet.names), cells))
-    weights, labels = _find(options.weights, sheet, text), _find(options.labels, sheet, text)
-    roles = {name: why for name, why in [(weights, "the weights"), (labels, "the labels")] if name}
-    used, skipped = _choose(sheet, text, options, roles)
-    refuse_totals(sheet, cells)
-    if any(map(is_undecoded, "".join(used))):
-        sheet.notes.append(f"a name is not {options.encoding} text; try --encoding cp1252")
+    whole = _open_sheet(path, options)
+    names = distinct_names(whole.names)
+    weights, labels, by = (
+        find_columns([name], names, whole.name)[0] if name else ""
+        for name in (options.weights, options.labels, options.by)
+    )
+    roles = {by: "--by", weights: "the weights", labels: "the labels"}
+    sheet = replace(whole, columns=[_blanked(cells, options.missing) for cells in whole.columns])
+    used, skipped = _choose(sheet, names, options, roles)
+    sheet = _without_totals(sheet, names, used, options.totals)
 
-    numeric = {name: text[name] for name in [*used, weights] if name}
-    marks: Mapping[str, str | None] = dict.fromkeys(numeric, options.decimal)
+    read = {name: Column(sheet, name, cells) for name, cells in zip(names, sheet.columns)}
+    measures, earlier = [read[name] for name in used], options.earlier or Earlier()
+    numeric = list(dict.fromkeys([*measures, read[weights]])) if weights else measures
+    marks = [options.decimal] * len(numeric)
     if not options.decimal:
-        marks = decimal_marks(sheet, numeric, usual.get(sheet.separator))
-    read = {name: Cells(sheet, name, text[name], options.drop_missing) for name in text}
-    values = {name: read[name].numbers(marks[name] or ".", arithmetic) for name in numeric}
-    if weights and (least := min(values[weights])) < 0:
-        raise read[weights].fault(values[weights].index(least), "a weight must be 0 or more")
+        usual = earlier.decimal if earlier.separator == sheet.separator else None
+        marks = decimal_marks(numeric, usual)
+    for column, mark in zip(numeric, marks):
+        column.read_numbers(mark or ".", arithmetic)
+    for column, unit in zip(measures, earlier.units or ()):
+        column.require_unit(unit)
+    if weights:
+        read[weights].require_weights()
     words = read[labels].words() if labels else []
 
-    kept = _complete_rows(sheet, {row for column in read.values() for row in column.gaps})
-    if len(kept) < len(sheet.rows):
-        values = {name: [column[i] for i in kept] for name, column in values.items()}
-    columns = [values[name] for name in used]
+    fill = fill_gaps(measures, options, arithmetic)
+    keep = rows_to_keep(list(read.values()), measures, options)
+
+    def kept(items: Sequence[T]) -> list[T]:
+        return list(compress(items, keep) if keep else items)
+
+    columns = [kept(column.values) for column in measures]
     return Table(
         columns=used,
+        values=columns,
         points=list(zip(*columns)),
-        weights=values[weights] if weights else None,
-        labels=[words[i] for i in kept] if labels else None,
-        kept=kept,
+        weights=kept(read[weights].values) if weights else None,
+        labels=kept(words) if labels else None,
+        by=(by, list(map(tidy, kept(read[by].cells)))) if by else None,
+        kept=kept(sheet.filled),
         skipped=skipped,
-        notes=sheet.notes + (id_notes(used, columns) if options.columns is None else []),
-        decimal=marks[used[0]] if len(set(marks.values())) == 1 else None,
-        sheet=sheet,
+        notes=sheet.notes + (doubts(used, columns) if options.columns is None else []),
+        decimal=marks[0] if len(set(marks)) == 1 else None,
+        units=tuple(column.unit for column in measures),
+        fill=fill,
+        sheet=whole,
     )
 
 
-def _complete_rows(sheet: Sheet, gaps: set[int]) -> Sequence[int]:
-    rows = range(len(sheet.rows))
-    if not gaps:
-        return rows
-    if len(gaps) == len(rows):
-        raise KMeansError("every row has a missing value; --ignore the emptiest columns")
-    first = sheet.line(min(gaps))
-    sheet.notes.append(f"dropped {len(gaps):,} row(s) with missing values, first on line {first}")
-    return [i for i in rows if i not in gaps]
+def _open_sheet(path: str, options: Options) -> Sheet:
+    if path.lower().endswith(".npy"):
+        return read_npy(path)
+    name, lines = source_name(path), read_lines(path, options.encoding)
+    if not options.skip and is_arff(lines):
+        return read_arff(name, lines, options.encoding)
+    return read_sheet(name, lines, options)
 
 
-def _find(name: str | None, sheet: Sheet, text: dict[str, list[str]]) -> str | None:
-    return None if name is None else find_columns([name], list(text), sheet.name)[0]
+def _blanked(cells: Sequence[str], tokens: Sequence[str]) -> Sequence[str]:
+    """The cells, with NA for each --missing token. The token -999 also stands for -999.0."""
+    if not tokens:
+        return cells
+    numbers = set(map(rough_value, tokens)) - {None}
+    gaps = {c for c in set(cells) if tidy(c) in tokens or (numbers and rough_value(c) in numbers)}
+    return ["NA" if cell in gaps else cell for cell in cells] if gaps else cells
 
 
 def _choose(
-    sheet: Sheet, text: dict[str, list[str]], options: Options, roles: dict[str, str]
+    sheet: Sheet, names: list[str], options: Options, roles: dict[str, str]
 ) -> tuple[list[str], dict[str, str]]:
     """The columns to use, and the others with the reason for each."""
-    names = list(text)
-    ignored = find_columns(options.ignore, names, sheet.name)
+    ignored = set(find_columns(options.ignore, names, sheet.name))
     reasons = {**dict.fromkeys(ignored, "--ignore"), **roles}
-    if options.columns is None:
+    asked = options.columns
+    if options.earlier and asked and asked[0] == "1" and "1" not in names:
+        asked = None  # the earlier table had no names, so there are none to go by
+    if asked is None:
         for j, name in enumerate(names):
-            if name not in reasons and (why := why_skip(j, sheet.names[j], text[name])):
-                reasons[name] = why
+            if why := (sheet.declared or {}).get(j) or why_skip(
+                j, sheet.names[j], sheet.columns[j]
+            ):
+                reasons.setdefault(name, why)
         used = [name for name in names if name not in reasons]
     else:
-        asked = find_columns(options.columns, names, sheet.name)
-        used = [name for name in asked if name not in ignored]
+        found = find_columns(asked, names, sheet.name)
+        used = [name for name in found if reasons.get(name) not in ("--ignore", "--by")]
     unused = set(names) - set(used)
     skipped = {name: reasons.get(name, "not asked for") for name in names if name in unused}
     if not used:
-        listed = ", ".join(f"{quoted(name)} ({why})" for name, why in list(skipped.items())[:8])
-        raise KMeansError(f"{sheet.name} has no column to use: {listed}; see --columns")
+        listed = listing([f"{quoted(name)} ({why})" for name, why in skipped.items()])
+        raise KMeansError(
+            f"{sheet.name} has no column to use: {listed}; see --columns and --separator"
+        )
+    if is_undecoded("".join(used)):
+        sheet.notes.append(f"a name is not {options.encoding} text; try --encoding cp1252")
     return used, skipped
+
+
+def _without_totals(sheet: Sheet, names: list[str], used: list[str], choice: str | None) -> Sheet:
+    if choice == "keep" or sheet.declared is not None:
+        return sheet
+    places = {name: j for j, name in enumerate(names)}
+    totals = dict(find_totals(sheet.columns, {places[name] for name in used}, names[-1]))
+    if not totals:
+        return sheet
+    row, label = next(iter(totals.items()))
+    place = sheet.place(sheet.filled[row])
+    if choice != "drop" or len(totals) == len(sheet.filled):
+        sign = (
+            f"is labelled {quoted(label)}" if label else "has no label and adds up the rows above"
+        )
+        raise KMeansError(
+            f"{place} {sign}, so it is a total and not a data row; "
+            "pass --totals drop to leave such rows out, or --totals keep to use them"
+        )
+    sheet.notes.append(f"dropped {counted(len(totals), 'row')} of totals, first on {place}")
+    keep = [row not in totals for row in range(len(sheet.filled))]
+    columns: list[Sequence[str]] = [list(compress(cells, keep)) for cells in sheet.columns]
+    return replace(sheet, columns=columns, filled=list(compress(sheet.filled, keep)))

@@ -1,38 +1,71 @@
-"""Text from a file, and a file's text on a terminal."""
+"""Lines from a file, and a file's text on a terminal."""
 
 from __future__ import annotations
 
+import re
+import zlib
+from io import StringIO
+from typing import TextIO
+
+from ..arrays import MAX_CELLS
 from ..lloyd import KMeansError
 
 MAX_CHARACTERS = 500_000_000
 MAX_LINE = 1_000_000
 
 
-def read_text(path: str, encoding: str = "utf-8", max_line: int = MAX_LINE) -> str:
-    """All of a file, or of standard input for "-". Bytes that the encoding lacks are kept.
+def read_lines(path: str, encoding: str, longest: int = MAX_LINE) -> list[str]:
+    """Each line of a file, or of standard input for "-", with its end.
 
-    So is a byte-order mark, because a spreadsheet wants it back when the table is written again.
+    Bytes that the encoding lacks are kept, so that the file can be written back as it was.
     """
-    name, pieces, size = source_name(path), [], 0
+    name, size = source_name(path), 0
+    lines: list[str] = []
     try:
-        source = 0 if path == "-" else path
-        with open(source, encoding=encoding, errors="surrogateescape", newline="") as file:
-            while piece := file.read(MAX_LINE) + file.readline(max_line + 2):
-                # Every other line in the piece is shorter than what `read` was asked for.
-                body = piece.rstrip("\r\n")
-                if len(body) - 1 - max(body.rfind("\n"), body.rfind("\r")) > max_line:
-                    raise KMeansError(f"{name} has a line of over {max_line:,} characters")
+        with _opened(path, encoding) as file:
+            while piece := file.read(MAX_LINE) + file.readline(longest + 2):
+                if not lines and longest == MAX_LINE:
+                    _refuse_binary(name, piece)
+                lines += StringIO(piece, newline="")
                 size += len(piece)
+                if len(lines[-1].rstrip("\r\n")) > longest:  # the others fit into the `read`
+                    raise KMeansError(f"{name} has a line of over {longest:,} characters")
                 if size > MAX_CHARACTERS:
                     raise KMeansError(f"{name} has over {MAX_CHARACTERS:,} characters; split it")
-                pieces.append(piece)
-    except OSError as error:
-        raise KMeansError(f"cannot read {name}: {error.strerror}") from None
+                limit_cells(name, len(lines) - 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise KMeansError(f"cannot read {name}: {getattr(error, 'strerror', 0) or error}") from None
     except LookupError:
         raise KMeansError(f"--encoding {encoding} is unknown; try cp1252 or utf-16") from None
     except UnicodeError:
         raise KMeansError(f"{name} is not {encoding} text; check --encoding") from None
-    return "".join(pieces)
+    return lines
+
+
+def _opened(path: str, encoding: str) -> TextIO:
+    if path.lower().endswith(".gz"):
+        import gzip
+
+        return gzip.open(path, "rt", encoding=encoding, errors="surrogateescape", newline="")
+    return open(0 if path == "-" else path, encoding=encoding, errors="surrogateescape", newline="")
+
+
+def _refuse_binary(name: str, start: str) -> None:
+    if start.startswith(("PK\3\4", "\udcd0\udccf", "PAR1\x15")):
+        raise KMeansError(f"{name} is a workbook or an archive, not text; save it as CSV")
+    for magic, ending in ("\x1f\udc8b", ".gz"), ("\udc93NUMPY", ".npy"):
+        if start.startswith(magic):
+            raise KMeansError(f"{name} is {ending} data; give it as a file that ends in {ending}")
+    if start.startswith(("\udcff\udcfe", "\udcfe\udcff")):
+        raise KMeansError(f"{name} is UTF-16 text; pass --encoding utf-16")
+    for order, high_bytes in ("le", start[1:40:2]), ("be", start[0:40:2]):
+        if high_bytes.count("\0") > max(1, 0.7 * len(high_bytes)):
+            raise KMeansError(f"{name} looks like UTF-16 text; pass --encoding utf-16-{order}")
+
+
+def limit_cells(name: str, count: int) -> None:
+    if count > MAX_CELLS:
+        raise KMeansError(f"{name} has over {MAX_CELLS:,} cells; fit a sample, predict in parts")
 
 
 def source_name(path: str) -> str:
@@ -53,9 +86,9 @@ def quoted(cell: str) -> str:
     return f'"{cell[:60]}..."' if len(cell) > 63 else f'"{cell}"'
 
 
-def is_undecoded(character: str) -> bool:
-    """Whether this stands for a byte that the encoding lacks."""
-    return "\udc80" <= character <= "\udcff"
+def is_undecoded(text: str) -> bool:
+    """Whether this holds a byte that the encoding lacks."""
+    return bool(re.search("[\udc80-\udcff]", text))
 
 
 def _spelled(character: str) -> str:

@@ -3,65 +3,82 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import compress, count, islice
 from math import isclose
-from typing import Callable
 
-from ..lloyd import KMeansError
-from .numerals import numeral
-from .sheet import Sheet
-from .text import quoted
+from .numerals import rough_value
 
 # What spreadsheets call such a row, in a few languages.
-_SURE = re.compile(
+_TOTAL = re.compile(
     r"(?i)\W*((grand |sub-? ?)?totals?|total(e|e complessivo| g.n.ral| geral)|(eind)?totaal|summe"
-    r"|gesamt(ergebnis|summe)?|合计|合計|总计|総計)\W*(\(.*\))?"
+    r"|gesamt(ergebnis|summe)?|合计|合計|总计|総計)\W*?(\(.*\))?"
 )
+_STEMS = ("tota", "summe", "gesamt", "ergebnis", "计", "計")
 _MAYBE = re.compile(r"(?i)\b(totals?|sum|all|ergebnis)\b")  # or the name of a firm
 _AVERAGE = re.compile(r"(?i)\W*(average|avg|mean|mittelwert|durchschnitt|moyenne)\W*")
-Test = Callable[[float, list[float]], bool]
 
 
-def refuse_totals(sheet: Sheet, columns: list[list[str]]) -> None:
-    """Look at the last few rows, as a count may follow the total."""
-    for row in range(len(sheet.rows))[-3:]:
-        for label in (cells[row].strip() for cells in columns):
-            if _SURE.fullmatch(label) or (_MAYBE.search(label) and _matches(columns, row, _is_sum)):
-                raise _refusal(sheet, row, f"is labelled {quoted(label)}")
+def find_totals(
+    columns: Sequence[Sequence[str]], used: set[int], last_name: str
+) -> Iterator[tuple[int, str]]:
+    """Each row of totals, and its label. `used` has the places of the used columns.
 
-    # Weaker signs count only in the first cell of the last row.
-    labels, last = columns[0], len(sheet.rows) - 1
-    label, before = labels[last].strip(), labels[last - 1].strip()
-    is_average = _AVERAGE.fullmatch(label) and _matches(columns, last, _is_mean)
-    is_margin = label == sheet.names[-1] == "All"  # of a pivot table from pandas
-    is_subtotal = label == f"{before} Total"
-    if is_average or is_margin or is_subtotal:
-        raise _refusal(sheet, last, f"is labelled {quoted(label)}")
-    if not label and _matches(columns, last, _is_sum) >= 2:
-        raise _refusal(sheet, last, "has no label and adds up the rows above it")
-
-
-def _refusal(sheet: Sheet, row: int, sign: str) -> KMeansError:
-    return KMeansError(
-        f"line {sheet.line(row)} {sign}, so it is a total and not a data row; delete that line"
-    )
-
-
-def _matches(columns: list[list[str]], row: int, test: Test) -> int:
-    """In how many columns this row's number and those above it pass the test, under either mark."""
-    return sum(any(_passes(cells, row, mark, test) for mark in ".,") for cells in columns)
-
-
-def _passes(cells: list[str], row: int, mark: str, test: Test) -> bool:
-    own = numeral(cells[row], mark)
-    if not own:
-        return False
-    above = [float(found.plain) for cell in cells[:row] if (found := numeral(cell, mark))]
-    return len(above) - above.count(0) >= 3 and test(float(own.plain), above)  # fewer: chance
-
-
-def _is_sum(value: float, above: list[float]) -> bool:
-    return isclose(value, sum(above))
+    A row's label is its first cell, or its first text if a number follows. The word Total is enough
+    there. Elsewhere, or with a weaker word, the row must also add up those above it.
+    """
+    first, size = columns[0], len(columns[0])
+    measures = [columns[j] for j in used]
+    texts = [cells for j, cells in enumerate(columns) if j not in used]
+    leading = (columns[j] for j in range(max(used)) if j not in used)
+    labels = [first, *islice((cells for cells in leading if _is_text(cells)), 1)]
+    suspects = {*range(size)[-3:]}.union(*map(_with_stem, [first, *texts]))
+    totals: set[int] = set()
+    start = 0  # of the rows since the last suspect word
+    for row in sorted(suspects):
+        own = [cells[row].strip()[:80] for cells in labels]
+        found = next(filter(_TOTAL.fullmatch, own), None)
+        weak = next(filter(_MAYBE.search, [*own, *(cells[row][:80] for cells in texts)]), None)
+        above = [i for i in range(row) if i not in totals] if row >= size - 3 else []
+        if weak and not found:
+            adds_up = _agree(measures, row, range(start, row)) or _agree(measures, row, above)
+            is_margin = own[0] == last_name == "All"  # of a pivot table from pandas
+            if adds_up or is_margin or (row and own[0] == f"{first[row - 1].strip()} Total"):
+                found = weak
+        if _AVERAGE.fullmatch(own[0]) and _agree(measures, row, above, mean=True):
+            found = own[0]
+        if row == size - 1 and not own[0] and _agree(measures, row, above) >= 2:
+            found = ""
+        if weak or found is not None:
+            start = row + 1
+        if found is not None:
+            totals.add(row)
+            yield row, found.strip()
 
 
-def _is_mean(value: float, above: list[float]) -> bool:
-    return isclose(value, sum(above) / len(above), rel_tol=0.005)  # it is rounded for show
+def _is_text(cells: Sequence[str]) -> bool:
+    """Unlike a column of ids or dates."""
+    return not re.match(r"\s*\d", cells[len(cells) // 2])
+
+
+def _with_stem(cells: Sequence[str]) -> Iterator[int]:
+    text = "".join(cells).lower()
+    if stems := [stem for stem in _STEMS if stem in text]:
+        yield from compress(count(), map(re.compile("|".join(stems), re.IGNORECASE).search, cells))
+
+
+def _agree(
+    measures: Sequence[Sequence[str]], row: int, above: Sequence[int], mean: bool = False
+) -> int:
+    """In how many columns the row is the sum or mean of those above; 0 unless in half of them."""
+    agree = tried = 0
+    for cells in measures:
+        verdicts = []
+        for mark in ".," if re.search("[.,]", cells[row]) else ".":
+            own = rough_value(cells[row], mark)
+            values = [x for i in above if own and (x := rough_value(cells[i], mark)) is not None]
+            if own and len(values) - values.count(0) >= 3:  # fewer agree by chance
+                total = sum(values) / len(values) if mean else sum(values)
+                verdicts.append(isclose(own, total, rel_tol=0.005 if mean else 1e-9))
+        agree, tried = agree + any(verdicts), tried + bool(verdicts)
+    return agree if 2 * agree >= tried else 0

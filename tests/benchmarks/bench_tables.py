@@ -8,7 +8,8 @@ import tempfile
 from pathlib import Path
 
 from kmeans_ref.files.labelled import labelled
-from kmeans_ref.files.table import Options, read_table
+from kmeans_ref.files.options import Options
+from kmeans_ref.files.table import read_table
 from kmeans_ref.rules.arithmetic import Fractions, Rounded
 
 from ..support import ROOT

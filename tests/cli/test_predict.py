@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kmeans_ref import KMeansError
+from kmeans_ref import KMeansError, kmeans
 from kmeans_ref.clustering.stored import Stored, read_stored
 from kmeans_ref.rules import PRESETS
 
-from ..support import DATA
+from ..support import DATA, IRIS, iris
 from .conftest import run, run_json
 
 FORMAT_1 = DATA / "format-1.json"  # every later version must open it as it is
@@ -159,3 +159,39 @@ def test_the_output_cannot_replace_the_result():
     with pytest.raises(KMeansError, match="would overwrite the result"):
         run("predict", "model", "t.csv", "--output", "./model")
     assert Path("model").read_text() == kept
+
+
+def test_a_row_of_blank_cells_keeps_its_place_among_the_labels():
+    run_json("fit", "t.csv", "-k", 2)
+    Path("new.csv").write_text("x,y\n1,1\n,\n,\n9,9\n,\n")
+    assert run("predict", "fit.json", "new.csv")[0] == "0\nNA\nNA\n1\n"
+
+
+@pytest.mark.parametrize(
+    ("fitted", "new"), [("5%\n90%", "0.05\n0.9"), ("0.05\n0.9", "5%\n90%"), ("$5\n$90", "€5")]
+)
+def test_new_rows_in_another_unit_are_refused(fitted, new):
+    Path("t.csv").write_text(f"x\n{fitted}\n", encoding="utf-8")
+    Path("new.csv").write_text(f"x\n{new}\n", encoding="utf-8")
+    assert run_json("fit", "t.csv", "-k", 2)["labels"] == predicted("fit.json", "t.csv")
+    with pytest.raises(KMeansError, match=r'line 2, column "x" .* in the fit'):
+        predicted("fit.json", "new.csv")
+
+
+@pytest.mark.parametrize("how", ["--standardize", "--rules=exact"])
+def test_gaps_in_new_rows_get_the_means_of_the_fit(how):
+    Path("t.csv").write_text("x,y\n0,0\n0,-1\n,\n9,9\n9,9\n9,9\n")
+    fit = run_json("fit", "t.csv", "-k", 2, "--fill-missing", "--missing", -1, how)
+    assert [float(Fraction(x)) for x in fit["fill"]] == [5.4, 6.75]
+    assert predicted("fit.json", "t.csv") == fit["labels"]
+    assert run_json("check", "t.csv", "fit.json")["verdict"] == "pass"
+    Path("new.csv").write_text("x,y\n0,0\n7,-1\n")
+    assert predicted("fit.json", "new.csv") == [0, 1]
+    assert predicted("fit.json", "new.csv", "--drop-missing") == [0, None]
+
+
+def test_a_result_without_names_takes_the_usual_columns_of_a_table_that_has_them():
+    result = kmeans(iris(), 3)
+    result.save("r.json")
+    assert predicted("r.json", IRIS) == list(result.labels)
+    assert run_json("check", IRIS, "r.json")["verdict"] == "pass"

@@ -1,7 +1,8 @@
 import pytest
 
 from kmeans_ref import Rules
-from kmeans_ref.files.table import Options, read_table
+from kmeans_ref.files.options import Options
+from kmeans_ref.files.table import read_table
 
 
 @pytest.fixture(scope="session")

@@ -130,9 +130,9 @@ def test_narrow_and_unusual_tables_are_read_right(read, text, options, points):
         ("x\nabc\n1\n2\n", 'line 2, column "x" is "abc"'),
         ("name,x,y\nAnn,a,b\nBo,1,2\nCy,3,4\n", 'line 2, column "x" is "a"'),
         ("x,y\n1,2\n3\n4,5\n", 'line 3, column "y" is empty'),
-        ("x,y\n1,2\n3,4,5\n6,7\n", r"line 3 .* has 3 cell\(s\)"),
-        ("name,x\nAnn,1,5\nBo,2,5\n", r"line 2 .* has 3 cell\(s\)"),
-        ("x y t\n1 2 a\n3 b\n4 5 c\n", r"line 3 .* has 2 cell\(s\)"),
+        ("x,y\n1,2\n3,4,5\n6,7\n", r"line 3 .* has 3 cells"),
+        ("name,x\nAnn,1,5\nBo,2,5\n", r"line 2 .* has 3 cells"),
+        ("x y t\n1 2 a\n3 b\n4 5 c\n", r"line 3 .* has 2 cells"),
         ('x,t\n1,"a\n2,b\n3,c\n', "line 2 opens a quote"),
         ('x,t\n1,"a\n2,b\n3,"c\n', "line 2 opens a quote"),
         ("x,y\n1,2\n3,4\n\nx,y\n5,6\n", 'line 5, column "x" is "x"'),
@@ -167,7 +167,9 @@ def test_every_line_that_is_left_out_is_said(read):
 
 @pytest.mark.parametrize("text", ["x,y\n1,2\n,\n3,4\n", "x\n1\n\n3\n"])
 def test_a_row_of_blank_cells_amid_the_data_is_said(read, text):
-    assert read(text).notes == ["left out 1 blank row(s), first on line 3"]
+    table = read(text)
+    assert table.notes == ["left out 1 blank or comment line amid the data, first on line 3"]
+    assert table.for_all_rows("ab") == ["a", None, "b"]
 
 
 @pytest.mark.parametrize(

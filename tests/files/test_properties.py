@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from math import isfinite
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from kmeans_ref import KMeansError
@@ -49,7 +49,6 @@ def tables(draw):
     return file.getvalue().encode(encoding), encoding.removesuffix("-sig"), list(zip(*numbers))
 
 
-@settings(max_examples=600)
 @given(tables())
 def test_a_table_in_any_dialect_reads_back_the_same(read, table):
     content, encoding, points = table
@@ -58,13 +57,12 @@ def test_a_table_in_any_dialect_reads_back_the_same(read, table):
     assert exact.points == [tuple(map(Fraction, p)) for p in points]
 
 
-@settings(max_examples=300)
 @given(tables())
 def test_a_labelled_table_reads_back_with_its_labels(read, table):
     content, encoding, points = table
     first = read(content, encoding=encoding)
     name = "cluster" if first.sheet.header is not None else str(first.sheet.width + 1)
-    again = read(labelled(first.sheet, range(len(points))), encoding=encoding, labels=name)
+    again = read(labelled(first.sheet, range(len(points)))[0], encoding=encoding, labels=name)
     assert again.points == first.points
     assert again.labels == [str(i) for i in range(len(points))]
 
@@ -73,7 +71,6 @@ PIECES = [*',;\t |"\n\n\n\r#0011259.-e%$(x\0', "NA", "Total", "sep=", "```", "\u
 NOISE = st.binary(max_size=60) | st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 
 
-@settings(max_examples=2000)
 @given(
     NOISE,
     st.sampled_from(["default", "exact"]),

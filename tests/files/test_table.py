@@ -215,7 +215,9 @@ def test_a_gap_is_an_error_or_drops_its_row_everywhere(read, gap, rules):
     table = read(text, rules, drop_missing=True, weights="w", labels="kind")
     assert (table.points, table.weights, table.labels) == ([(1,), (7,)], [2, 8], ["a", "d"])
     assert table.for_all_rows([0, 1]) == [0, None, None, None, 1]
-    assert table.notes == ["dropped 3 row(s) with missing values, first on line 3"]
+    assert table.notes == [
+        'dropped 3 rows with missing values, first on line 3, in "x" (1), "w" (1), "kind" (1)'
+    ]
 
 
 def test_a_negative_weight_is_cited(read):
@@ -269,12 +271,78 @@ def test_a_name_with_total_in_it_is_data_unless_it_adds_up(read):
 
 def test_a_used_column_that_may_be_no_measure_is_noted(read):
     rows = [f"{100 + i},{45_300 + i * i},{age}" for i, age in enumerate([23, 45, 31, 52, 38, 36])]
-    first, second = read("\n".join(["number,since,age", *rows])).notes
-    assert '"number" looks like an id' in first
+    first, second = read("\n".join(["badge,since,age", *rows])).notes
+    assert '"badge" looks like an id' in first
     assert '"since" may be a spreadsheet\'s dates' in second
 
 
 def test_a_column_is_noted_once_it_holds_over_four_fifths_of_the_variance():
-    assert variance_notes(["x", "y"], [(0, 0), (1, 1.9)]) == []
-    assert '"y" holds 90%' in variance_notes(["x", "y"], [(0, 0), (1, 3)])[0]
-    assert variance_notes(["x"], [(0,), (1,)]) == []
+    assert variance_notes(["x", "y"], [(0, 1), (0, 1.9)]) == []
+    assert '"y" holds 90%' in variance_notes(["x", "y"], [(0, 1), (0, 3)])[0]
+    assert variance_notes(["x"], [(0, 1)]) == []
+    assert variance_notes(["LAT", "Longitude"], [(0, 1), (0, 9)]) == []
+
+
+@pytest.mark.parametrize("case", [str, str.lower, str.upper])
+@pytest.mark.parametrize(
+    ("name", "values", "skipped"),
+    [
+        ("ZipCode", "72756 2601 72756 90210", True),
+        ("CustomerId", "1007 5012 1033 1007", True),
+        ("RowNumber", "1 2 3 4", True),
+        ("Sample Number", "1 2 3 1 2", True),
+        ("StoreNum", "1 2 8 7 10", True),
+        ("invoice_no", "536365 536365 536366 536360", True),
+        ("Sr. No.", "1 2 3 4", True),
+        ("obs", "1 2 3 4", True),
+        ("obs", "14 3 9 40", False),
+        ("lines_of_code", "1200 3400 2100 5600", False),
+        ("LinesOfCode", "1200 3400 2100 5600", False),
+        ("AmountPaid", "1200 3400 2100 5600", False),
+        ("education_num", "13 9 13 7", False),
+        ("Mach number", "0.8 1.2 2.5 0.3", False),
+        ("id", "0.8 1.2 2.5 0.3", False),
+        ("x", "1 2 3 4", False),
+    ],
+)
+def test_an_identifier_is_told_by_its_name_and_its_values(read, case, name, values, skipped):
+    table = read(f"{case(name)},v\n" + "".join(f"{value},0.5\n" for value in values.split()))
+    assert table.skipped == ({case(name): "an identifier"} if skipped else {})
+
+
+def test_a_column_of_a_few_whole_values_may_be_a_category(read):
+    text = "kind,rate,x\n" + "".join(f"{i % 3},{i % 2}.5,{i * i % 17}\n" for i in range(12))
+    (note,) = read(text).notes
+    assert note.startswith('"kind" looks like a category')
+
+
+def test_a_range_of_columns_runs_in_the_files_order(read):
+    text = "t,2000,2001,2002,a..b\nA,1,2,3,4\nB,5,6,7,8\n"
+    assert read(text, header=True, columns=["2001..2002", "a..b"]).points[0] == (2, 3, 4)
+    assert read(text, header=True, ignore=["2000..2001"]).columns == ["2002", "a..b"]
+
+
+GAPPY = "x,y,z\n1,,7\n2,4,7\n:,NA,8\n6,9,8\n"
+
+
+def test_the_error_for_gaps_counts_them_and_names_the_ways_out(read):
+    ways = "--ignore COLUMN or --drop-missing or --fill-missing"
+    with pytest.raises(KMeansError, match=rf'2 of 4 rows, in "y" \(2\), "x" \(1\); pass {ways}$'):
+        read(GAPPY)
+    with pytest.raises(KMeansError, match=r"pass --drop-missing$"):
+        read(GAPPY, weights="y")
+    with pytest.raises(KMeansError, match=r"pass --fill-missing$"):
+        read("x,y\n1,\n,2\n", drop_missing=True)
+
+
+@pytest.mark.parametrize("rules", ["default", "exact"])
+def test_gaps_are_filled_with_the_mean_of_the_other_cells(read, rules):
+    table = read(GAPPY, rules, fill_missing=True)
+    assert table.points == [(1, 6.5, 7), (2, 4, 7), (3, 6.5, 8), (6, 9, 8)]
+    assert table.fill == (3, 6.5, 7.5)
+    assert table.notes == ["""filled 3 gaps with the column's mean, in "y" (2), "x" (1)"""]
+
+
+def test_a_number_can_stand_for_a_gap_however_it_is_written(read):
+    table = read("x\n1\n-999\n-999.0\n3\n", missing=["-999"], drop_missing=True)
+    assert table.points == [(1,), (3,)]

@@ -1,13 +1,19 @@
 """The labelled file, and replacing a file whole."""
 
+import io
 import os
+import signal
 import stat
+import subprocess
+import sys
 
 import pytest
 
 from kmeans_ref import KMeansError
 from kmeans_ref.files.labelled import labelled
-from kmeans_ref.files.replace import write_whole
+from kmeans_ref.files.replace import write_all, write_whole
+
+from ..support import IRIS, ROOT, cli
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
@@ -35,13 +41,13 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 )
 def test_labelling_adds_a_column_and_changes_no_other_byte(read, before, after):
     table = read(before, drop_missing=True)
-    assert labelled(table.sheet, table.for_all_rows([0, 1])) == after
+    assert labelled(table.sheet, table.for_all_rows([0, 1]))[0] == after
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-be", "shift_jis"])
 def test_the_encoding_is_kept(read, encoding):
     sheet = read("x,§\n1,a\n".encode(encoding), encoding=encoding).sheet
-    assert labelled(sheet, [0]) == "x,§,cluster\n1,a,0\n".encode(encoding)
+    assert labelled(sheet, [0])[0] == "x,§,cluster\n1,a,0\n".encode(encoding)
 
 
 @pytest.mark.parametrize(
@@ -49,17 +55,18 @@ def test_the_encoding_is_kept(read, encoding):
     [
         *[
             (cell, f"'{cell}")
-            for cell in ("=1+1", "+A1", "-A1", "@SUM(A1)", "-1+1", " =A1", "\t=1")
+            for cell in ("=1+1", "+A(1)", "-cmd|x", "@SUM(A1)", "-B!A1", " =A1", "\t=1")
         ],
         ('"=A(""1"",2)"', '"\'=A(""1"",2)"'),
         ('"\n=A1"', '"\'\n=A1"'),
+        *[(cell, cell) for cell in ("+ve", "+44 20 7946", "@ann", "-nan", "(a)", "hi!")],
         *[(cell, cell) for cell in ("-5", "+1.5e-3", "-$5.00", "-5%", "-", "a=b", '"a,=b"', "'=1")],
     ],
 )
 def test_only_text_that_would_run_as_a_formula_gets_an_apostrophe(read, cell, written):
     sheet = read(f"=title\nx,=t\n-1,{cell}\n-2,a\n-3,b\n", columns=["x"]).sheet
     expected = f"'=title\nx,'=t,cluster\n-1,{written},0\n-2,a,0\n-3,b,0\n"
-    assert labelled(sheet, [0] * 3).decode() == expected
+    assert labelled(sheet, [0] * 3) == (expected.encode(), 2 + (cell != written))
 
 
 @pytest.mark.parametrize("step", ["fsync", "replace"])
@@ -94,3 +101,81 @@ def test_a_named_pipe_is_written_to_and_not_replaced(tmp_path):
     write_whole(str(tmp_path / "pipe"), b"new")
     assert os.read(reader, 9) == b"new"
     os.close(reader)
+
+
+def test_a_file_with_defused_cells_reads_back_the_same(read):
+    options = {"drop_missing": True, "missing": ["-nan(ind)"], "by": "t"}
+    first = read("=x,+ve,t\n1,2,=a\n3,-nan,b\n4,-nan(ind),c\n5,6,@b(1)\n", **options)
+    content, changed = labelled(first.sheet, first.for_all_rows([0, 1]))
+    again = read(content, **options)
+    assert (again.columns, again.points, again.by) == (first.columns, first.points, first.by)
+    assert (first.columns, changed) == (["=x", "+ve"], 4)
+
+
+def test_names_of_two_words_between_spaces_read_back_the_same(read):
+    first = read("t  x  unit cost\na  1          2\nb  3          4\n")
+    assert read(labelled(first.sheet, [0, 1])[0]).columns == ["x", "unit cost"]
+
+
+def test_a_stream_that_takes_a_part_is_given_the_rest():
+    class Narrow(io.BytesIO):
+        def write(self, content):
+            return super().write(content[:3])
+
+    write_all(stream := Narrow(), b"0123456789")
+    assert stream.getvalue() == b"0123456789"
+
+
+@posix
+def test_a_short_write_to_standard_output_is_an_error(tmp_path):
+    import resource
+
+    with open(tmp_path / "out.csv", "w") as out:
+        done = cli(
+            *("fit", IRIS, "-k", 2, "--output", "-"),
+            capture_output=False,
+            stdout=out,
+            stderr=subprocess.PIPE,
+            env={"PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": "1"},
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)),
+        )
+    assert (done.returncode, "File too large" in done.stderr) == (2, True)
+
+
+@posix
+def test_a_log_that_standard_output_appends_to_is_kept(tmp_path):
+    (log := tmp_path / "log.txt").write_text("earlier\n")
+    with open(log, "a") as out:
+        cli("fit", IRIS, "-k", 2, "--output", "/dev/stdout", capture_output=False, stdout=out)
+    assert log.read_text().startswith("earlier\n")
+    assert log.read_text().endswith("virginica,1\n")
+
+
+@posix
+def test_a_replaced_file_keeps_its_owner_and_group(tmp_path):
+    (target := tmp_path / "out.csv").write_text("old")
+    groups = set(os.getgroups()) - {os.getegid()}
+    if os.geteuid() and not groups:
+        pytest.skip("this user can give a file no other group")
+    owners = (os.geteuid(), groups.pop()) if os.geteuid() else (12345, 12345)
+    os.chown(target, *owners)
+    write_whole(str(target), b"new")
+    assert (target.stat().st_uid, target.stat().st_gid) == owners
+
+
+@posix
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_while_writing_leaves_the_old_file_and_nothing_else(tmp_path, name):
+    (target := tmp_path / "out.csv").write_text("old")
+    script = (
+        "import os, signal; from kmeans_ref.cli.main import main;"
+        f"os.fsync = lambda _: signal.raise_signal(signal.{name}); main()"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script, "fit", IRIS, "-k", "2", "--output", target],
+        cwd=ROOT,
+        capture_output=True,
+        preexec_fn=lambda: signal.signal(getattr(signal, name), signal.SIG_DFL),
+    )
+    assert done.returncode != 0
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.csv", "old")]

@@ -1,0 +1,135 @@
+"""A table and its clusters, for a person. Doubles will do here, as nothing is decided."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import groupby, repeat
+from math import dist, fsum, hypot, inf, sqrt
+from operator import mul
+
+from ..dataset import Dataset, group
+from ..lloyd import Number, Row
+from .columns import SAMPLE, distinct_names, why_skip
+from .header import NAME
+from .rows import tidy
+from .table import Table
+from .text import printable
+
+WIDTH = 80  # of the text for a terminal
+MOST_KINDS = 20  # values of the --by column that get a row of their own
+IDENTIFIERS = ("an identifier", "an index", "row names")
+
+
+@dataclass(frozen=True)
+class Profile:
+    size: int
+    share: float  # of the total weight
+    spread: float | None  # the root mean square distance to the center
+    center: Row
+    typical: str  # the name of the row that is nearest to the center
+
+
+def column_lines(table: Table) -> list[str]:
+    """Which columns were used, and which were skipped and why."""
+    places = {name: j for j, name in enumerate(distinct_names(table.sheet.names))}
+    used = _listed("Columns used:", dict.fromkeys(table.columns, ""), places)
+    return used + (_listed("Skipped:", table.skipped, places) if table.skipped else [])
+
+
+def _listed(title: str, reasons: dict[str, str], places: dict[str, int]) -> list[str]:
+    """Lines that fit a terminal. A long run of names that differ in a number becomes a range."""
+
+    def run_of(item: tuple[int, str]) -> tuple[int, str, str]:
+        return places[item[1]] - item[0], re.sub(r"\d+", "", item[1]), reasons[item[1]]
+
+    lines = [title]
+    for (*_, why), run in groupby(enumerate(reasons), run_of):
+        names = [name for _, name in run]
+        for name in names if len(names) <= 20 else [f"{names[0]}..{names[-1]}"]:
+            item = printable(f" {name} ({why})," if why else f" {name},")
+            if len(lines[-1] + item) > WIDTH and lines != [title]:
+                lines.append(" ")
+            lines[-1] += item
+    return [*lines[:-1], lines[-1].removesuffix(",")]
+
+
+def profiles(
+    table: Table,
+    labels: Sequence[int],
+    centers: Sequence[Row],
+    scaled: Callable[[list[Row]], list[Row]],
+) -> list[Profile]:
+    """One for each cluster, and a last one for all rows. Distances are between `scaled` rows."""
+    heaviest = max(table.weights or [1])  # weights of at most 1 have sums that cannot overflow
+    weights = [float(weight / heaviest) for weight in table.weights or ()]
+    total, points, name = sum(weights or [len(labels)]), scaled(table.points), row_namer(table)
+    centers = [*centers, _mean(table)]
+    groups = [*group(labels, len(centers) - 1), range(len(labels))]
+    result = []
+    for members, center, about in zip(groups, centers, scaled(centers)):
+        counted = [i for i in members if weights[i]] if weights else members
+        own = [weights[i] for i in counted] if weights else None
+        weight, spread, typical = sum(own or [len(counted)]), None, ""
+        if counted:
+            gaps = [inf] * len(counted)
+            with suppress(OverflowError):
+                gaps = list(map(dist, map(points.__getitem__, counted), repeat(tuple(about))))
+            spread = hypot(*(map(mul, gaps, map(sqrt, own)) if own else gaps)) / sqrt(weight)
+            typical = name(counted[gaps.index(min(gaps))])
+        result.append(Profile(len(members), weight / total, spread, center, typical))
+    return result
+
+
+def row_namer(table: Table) -> Callable[[int], str]:
+    """A function that names a point: by a column of names, or else of ids, or else by its line."""
+    sheet, candidates = table.sheet, []
+    for j, (title, cells) in enumerate(zip(distinct_names(sheet.names), sheet.columns)):
+        if title in table.skipped:
+            sample = list(map(str.strip, cells[:SAMPLE]))
+            distinct, is_name = set(filter(None, sample)), bool(NAME.search(title))
+            if len(distinct) > (0.5 if is_name else 0.95) * len(sample):
+                are_words = 2 * sum(cell[0].isalpha() for cell in distinct) > len(distinct)
+                if are_words or is_name or why_skip(j, sheet.names[j], cells) in IDENTIFIERS:
+                    candidates.append((not are_words, not is_name, j))
+
+    def name(point: int) -> str:
+        row = table.kept[point]
+        if candidates:
+            is_number, _, j = min(candidates)
+            if cell := tidy(sheet.columns[j][bisect_left(sheet.filled, row)]):
+                return f"{sheet.names[j] or 'row'} {cell}" if is_number else cell
+        return sheet.place(row)
+
+    return name
+
+
+def counts_by(cells: Sequence[str], labels: Sequence[int], k: int) -> list[tuple[str, list[int]]]:
+    """For each value of a column, the commonest first, its number of rows in each cluster.
+
+    >>> counts_by(["b", "a", "a", ""], [0, 0, 1, 1], 2)
+    [('a', [1, 1]), ('b', [1, 0]), ('(blank)', [0, 1])]
+    """
+    kinds = [kind for kind, _ in Counter(cells).most_common()]
+    shown = kinds if len(kinds) <= MOST_KINDS else kinds[: MOST_KINDS - 1]
+    counts = {kind: [0] * k for kind in shown}
+    others = [0] * k
+    for (kind, label), count in Counter(zip(cells, labels)).items():
+        counts.get(kind, others)[label] += count
+    rest = [(f"({len(kinds) - len(shown):,} others)", others)] if any(others) else []
+    return [(kind or "(blank)", row) for kind, row in counts.items()] + rest
+
+
+def _mean(table: Table) -> Row:
+    first: Number = table.points[0][0]
+    if isinstance(first, float) and not table.weights:
+        with suppress(OverflowError):
+            return tuple(fsum(values) / len(values) for values in table.values)
+    sums = Dataset.of(table.points, table.weights).sums
+    mean = sums.mean(sums.totals(range(len(table.points))), Fraction) or ()
+    return tuple(map(float, mean)) if isinstance(first, float) else mean

@@ -1,0 +1,39 @@
+"""What a user, or an earlier fit, can say about a table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..lloyd import Row
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """How the table of a stored result was read. `units` and `fill` go with the used columns."""
+
+    decimal: str | None = None
+    separator: str = ""
+    units: Sequence[str] | None = None
+    fill: Row | None = None
+
+
+@dataclass(frozen=True)
+class Options:
+    """Each has the name of its flag. `weights`, `labels` and `by` name columns to set apart."""
+
+    columns: Sequence[str] | None = None
+    ignore: Sequence[str] = ()
+    drop_missing: bool = False
+    fill_missing: bool = False
+    missing: Sequence[str] = ()
+    decimal: str | None = None
+    separator: str | None = None
+    skip: int = 0
+    header: bool | None = None
+    totals: str | None = None
+    encoding: str = "utf-8"
+    weights: str | None = None
+    labels: str | None = None
+    by: str | None = None
+    earlier: Earlier | None = None
