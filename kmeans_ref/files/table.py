@@ -16,7 +16,7 @@ from .formats import is_arff, read_arff, read_npy
 from .gaps import fill_gaps, rows_to_keep
 from .numerals import rough_value
 from .options import Earlier, Options
-from .rows import tidy
+from .rows import ONE_COLUMN, split, tidy
 from .sheet import Sheet, read_sheet
 from .text import is_undecoded, quoted, read_lines, source_name
 from .totals import find_totals
@@ -99,6 +99,16 @@ def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
         fill=fill,
         sheet=whole,
     )
+
+
+def read_words(path: str, count: int | None = None) -> list[str]:
+    """The last cell of each line, such as another program's labels. A line more is a header."""
+    if path.lower().endswith(".npy"):
+        return list(read_npy(path).columns[-1])
+    lines = [line.removeprefix("\ufeff") for line in read_lines(path, "utf-8") if line.strip()]
+    separator = next((mark for mark in "\t;," if mark in "".join(lines[-1:])), ONE_COLUMN)
+    words = [tidy(cells[-1]) for cells in split(lines, separator) if cells]
+    return words[1:] if len(words) - 1 == count else words
 
 
 def _open_sheet(path: str, options: Options) -> Sheet:

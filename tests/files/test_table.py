@@ -6,6 +6,7 @@ import pytest
 
 from kmeans_ref import KMeansError
 from kmeans_ref.files.columns import variance_notes
+from kmeans_ref.files.table import read_words
 
 from ..support import DATA
 
@@ -346,3 +347,9 @@ def test_gaps_are_filled_with_the_mean_of_the_other_cells(read, rules):
 def test_a_number_can_stand_for_a_gap_however_it_is_written(read):
     table = read("x\n1\n-999\n-999.0\n3\n", missing=["-999"], drop_missing=True)
     assert table.points == [(1,), (3,)]
+
+
+@pytest.mark.parametrize("text", ["a b\n2\n\n", "label\r\na b\r\n2", '"","x"\n"1","a b"\n"2",2\n'])
+def test_a_file_of_labels_is_read_with_or_without_a_header(tmp_path, text):
+    (tmp_path / "labels").write_bytes(text.encode())
+    assert read_words(str(tmp_path / "labels"), count=2) == ["a b", "2"]
