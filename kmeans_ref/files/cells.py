@@ -115,7 +115,7 @@ class Column:
         advice = f"that is not a number, so correct it, or pass --missing {quoted(cell)}"
         for top in range(min(5, len(self.cells)) if sheet.lines else 0):
             if any(is_number(cells[top].strip()) for cells in sheet.columns):
-                above = sheet.starts[sheet.rows[sheet.filled[top]]] - 1
+                above = sheet.line(sheet.rows[sheet.filled[top]]) - 1
                 if top > row:
                     return f"{advice}, or --skip {above} if the first {above} lines are headings"
                 break

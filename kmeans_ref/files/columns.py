@@ -7,11 +7,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import filterfalse, islice
 from math import dist, fsum, hypot
 
 from ..lloyd import KMeansError, Number
-from .numerals import is_missing, is_number
+from .numerals import MISSING, is_number
 from .text import is_undecoded, quoted
 
 SAMPLE = 500  # cells by which a column is judged
@@ -82,10 +81,9 @@ def find_columns(wanted: Sequence[str], names: Sequence[str], source: str) -> li
 
 def why_skip(place: int, name: str, column: Sequence[str]) -> str | None:
     """Why a column is no measurement, or None. `name` is as the header has it."""
-    spread = column[:: len(column) // SAMPLE + 1]
-    cells = [cell.strip() for cell in spread if not is_missing(cell)]
+    cells = _filled(column[:: len(column) // SAMPLE + 1])
     if len(cells) < 20:  # the column is short, or mostly gaps
-        cells = list(islice(map(str.strip, filterfalse(is_missing, column)), SAMPLE))
+        cells = _filled(column)[:SAMPLE]
     if not cells:
         return "empty"
     if (place == 0 and not name) or re.fullmatch(r"Unnamed: 0(\.\d+)?", name):
@@ -98,8 +96,7 @@ def why_skip(place: int, name: str, column: Sequence[str]) -> str | None:
     serial = _DATE_WORDS.intersection(words.split()) and all(map(_SERIAL_DATE.fullmatch, cells))
     if serial or (all(map(_MONTH.fullmatch, cells)) and min(cells) < "1"):
         return "dates"
-    # A currency sign in another encoding must not hide its column.
-    numbers = sum(map(is_number, cells if "".join(cells).isascii() else map(_decoded, cells)))
+    numbers = _count_numbers(cells)
     is_text = 2 * numbers < len(cells)
     if _is_identifier(words, cells, column, is_text):
         return "an identifier"
@@ -116,7 +113,7 @@ def _is_identifier(words: str, cells: list[str], column: Sequence[str], is_text:
         return not any(re.fullmatch(r"-?\d*[.,]\d*[1-9]0?|-?0[.,]\d+", c[:40]) for c in cells)
     if is_text or not (_MAYBE_ID.search(words) or _COUNTER.search(words)):
         return False
-    first = [re.sub(r"\.0$", "", cell.strip()) for cell in column[:SAMPLE] if not is_missing(cell)]
+    first = [cell.removesuffix(".0") for cell in _filled(column[:SAMPLE])]
     values = [int(cell) for cell in first if cell.isdecimal() and len(cell) < 40]
     if len(values) < max(2, 0.9 * len(first)):
         return False
@@ -176,8 +173,15 @@ def _is_numbering(values: Sequence[Number]) -> bool:
     )
 
 
-def _decoded(cell: str) -> str:
-    return re.sub("[\udc80-\udcff]", " ", cell)
+def _filled(cells: Sequence[str]) -> list[str]:
+    return [cell for cell in map(str.strip, cells) if cell.lower() not in MISSING]
+
+
+def _count_numbers(cells: list[str]) -> int:
+    """A currency sign in another encoding must not hide a number."""
+    with suppress(ValueError):
+        return len(list(map(float, cells)))
+    return sum(is_number(re.sub("[\udc80-\udcff]", " ", cell)) for cell in cells)
 
 
 def _words(name: str) -> str:

@@ -53,7 +53,7 @@ def is_arff(lines: list[str]) -> bool:
 def read_arff(name: str, lines: list[str], encoding: str) -> Sheet:
     """Each instance is rewritten as a line of CSV, unless it is one already."""
     lines[0] = lines[0].removeprefix("\ufeff")
-    sheet = Sheet(name, encoding, lines=lines, starts=range(1, len(lines) + 1), declared={})
+    sheet = Sheet(name, encoding, lines=lines, starts=range(len(lines)), declared={})
     start, omitted = _read_attributes(sheet)
     sheet.rows = [i for i in range(start, len(lines)) if lines[i].lstrip()[:1] not in "%"]
     if not sheet.rows:

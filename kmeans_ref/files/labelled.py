@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from io import StringIO
+from itertools import chain
 
 from ..lloyd import KMeansError
 from .columns import distinct_names
@@ -22,12 +23,14 @@ def labelled(sheet: Sheet, labels: Sequence[int | None]) -> tuple[bytes, int]:
     blank = "NA" if separator == SPACES else ""
     cells = [blank if labels[row] is None else str(labels[row]) for row in sheet.filled]
     if sheet.lines:
-        lines = [*sheet.above[1:], *_with_column(sheet, separator, name, cells)]
+        lines = [*sheet.above, *_with_column(sheet, separator, name, cells)]
     else:
         lines = _as_csv([*sheet.names, name], [*sheet.columns, cells])
     changed = _defuse(lines, separator)
     try:
-        return "".join(sheet.above[:1] + lines).encode(sheet.encoding, "surrogateescape"), changed
+        return (sheet.byte_order_mark + "".join(lines)).encode(
+            sheet.encoding, "surrogateescape"
+        ), changed
     except UnicodeError:
         raise KMeansError(f"{sheet.name} is not {sheet.encoding} text; check --encoding") from None
 
@@ -43,19 +46,21 @@ def defused(cell: str) -> str:
 
 def _with_column(sheet: Sheet, separator: str, name: str, cells: list[str]) -> list[str]:
     """The rest of each line is copied, so quotes and line ends survive."""
-    lines = sheet.lines.copy()
-
-    def add(i: int, count: int, cell: str) -> None:
-        text = lines[i].rstrip("\r\n")
-        lines[i] = f"{text}{separator * (1 + sheet.width - count)}{cell}{lines[i][len(text) :]}"
-
-    for row, cell in zip(sheet.filled, cells):
-        i = sheet.rows[row]
-        add(i, sheet.lengths.get(i, len(sheet.names)), cell)
+    lines, width = sheet.lines.copy(), len(sheet.names)
+    added: Iterable[tuple[int, str]] = zip(map(sheet.rows.__getitem__, sheet.filled), cells)
+    lengths = sheet.lengths
     if sheet.header is not None:
         words = split([lines[sheet.header]], sheet.separator)[0]
-        aligned = len(words) - (words[0] == "#") > len(sheet.names)  # two spaces part such names
-        add(sheet.header, len(sheet.names) - aligned, name)
+        aligned = len(words) - (words[0] == "#") > width  # two spaces part such names
+        added, lengths = (
+            chain(added, [(sheet.header, name)]),
+            {**lengths, sheet.header: width - aligned},
+        )
+    usual = separator * (1 + sheet.width - width)
+    for i, cell in added:
+        text = lines[i].rstrip("\r\n")
+        gap = separator * (1 + sheet.width - lengths[i]) if i in lengths else usual
+        lines[i] = f"{text}{gap}{cell}{lines[i][len(text) :]}"
     return lines
 
 

@@ -28,9 +28,10 @@ class Sheet:
     name: str
     encoding: str = "utf-8"
     separator: str = ","
-    above: list[str] = field(default_factory=list)  # the byte-order mark, and lines set aside
+    byte_order_mark: str = ""
+    above: list[str] = field(default_factory=list)  # lines that were set aside unread
     lines: list[str] = field(default_factory=list)  # the others; a quoted line break stays inside
-    starts: Sequence[int] = ()  # the number of each of those in the file
+    starts: Sequence[int] = ()  # how many lines of the file, after `above`, precede each of those
     header: int | None = None  # this and `rows` index `lines`
     rows: Sequence[int] = ()  # those that get a label or NA
     filled: Sequence[int] = ()  # which of the rows have cells: not the blank ones and comments
@@ -41,15 +42,19 @@ class Sheet:
     lengths: dict[int, int] = field(default_factory=dict)  # of lines with more or fewer cells
     notes: list[str] = field(default_factory=list)
 
+    def line(self, i: int) -> int:
+        """The number in the file of one of the `lines`."""
+        return self.starts[i] + len(self.above) + 1
+
     def place(self, row: int) -> str:
         """Where one of the `rows` stands."""
-        return f"line {self.starts[self.rows[row]]}" if self.starts else f"row {row + 1}"
+        return f"line {self.line(self.rows[row])}" if self.starts else f"row {row + 1}"
 
     def cite(self, i: int) -> str:
-        return f"line {self.starts[i]} ({quoted(self.lines[i].strip())})"
+        return f"line {self.line(i)} ({quoted(self.lines[i].strip())})"
 
     def note_left_out(self, lines: Sequence[int], where: str) -> None:
-        if lines := [i for i in lines if self.lines[i].strip(' "\t\r\n' + self.separator)]:
+        if lines := [i for i in lines if self.lines[i].strip(" \r\n")]:
             self.notes.append(
                 f"left out {counted(len(lines), 'line')} {where}, from {self.cite(lines[0])}"
             )
@@ -68,10 +73,10 @@ def read_sheet(name: str, lines: list[str], options: Options) -> Sheet:
     body = lines[start:]
 
     layout = find_layout(body, options)
-    sheet = Sheet(name, options.encoding, layout.separator, [mark, *lines[:start]])
+    sheet = Sheet(name, options.encoding, layout.separator, mark, lines[:start])
     _limit_size(name, body, layout)
-    starts = row_starts(body, layout.separator)
-    sheet.lines, sheet.starts = joined(body, starts), [i + start + 1 for i in starts]
+    sheet.starts = row_starts(body, layout.separator)
+    sheet.lines = joined(body, sheet.starts)
     _refuse_stray_quotes(sheet, layout)
     if not layout.rows:
         raise KMeansError(f"{name} is empty; it needs at least one row of numbers")
@@ -97,7 +102,7 @@ def _limit_size(name: str, lines: list[str], layout: Layout) -> None:
 def _refuse_stray_quotes(sheet: Sheet, layout: Layout) -> None:
     """A cell may span lines if its quote is closed, and the lines are not rows of their own."""
     starts, separator = sheet.starts, sheet.separator
-    for i, text in enumerate(sheet.lines if starts[-1] - starts[0] > len(sheet.lines) else ()):
+    for i, text in enumerate(sheet.lines if starts[-1] > len(sheet.lines) else ()):
         if starts[i + 1] - starts[i] > 1:
             unquoted = re.sub(r'(?<!\S)"(?!\S)', "ditto", text).replace('"', "")
             rows_within = sum(map(layout.could_be_row, split(unquoted.splitlines(), separator)))
@@ -110,7 +115,7 @@ def _refuse_stray_quotes(sheet: Sheet, layout: Layout) -> None:
 
 def _open_quote(sheet: Sheet, i: int) -> KMeansError:
     return KMeansError(
-        f"line {sheet.starts[i]} opens a quote and does not close it; close it there, or remove it"
+        f"line {sheet.line(i)} opens a quote and does not close it; close it there, or remove it"
     )
 
 
@@ -125,7 +130,7 @@ def _find_top(sheet: Sheet, layout: Layout, header: bool | None) -> int:
     if header is None:
         raise KMeansError(
             f"{sheet.cite(top)} may be column names or data; pass --header or --no-header, "
-            f"or --skip {sheet.starts[top + 1] - 1} if it is a title"
+            f"or --skip {sheet.line(top + 1) - 1} if it is a title"
         )
     sheet.note_left_out(range(top), "at the top")
     if not header:
@@ -142,15 +147,16 @@ def _find_top(sheet: Sheet, layout: Layout, header: bool | None) -> int:
 
 def _find_rows(sheet: Sheet, layout: Layout, start: int) -> None:
     lines, end = sheet.lines, len(sheet.lines)
-    while start < end and not layout.is_row(layout.line(lines[start])):
+    first = start
+    for line in map(layout.line, lines[first:]):
+        if layout.is_row(line) or (line.cells and not any(line.cells)):  # blank cells get NA
+            break
         start += 1
     while start < end and _is_below_table(layout, lines, end - 1):
         end -= 1
     if start == end:
         raise KMeansError(f"{sheet.name} has a header, but no data rows")
-    if sheet.header is not None:
-        between = range(sheet.header + 1 + is_subheading(layout, sheet.header + 1), start)
-        sheet.note_left_out(between, "under the header")
+    sheet.note_left_out(range(first, start), "under the header")
     sheet.rows = range(start, end)
 
     # Blanks and "#" sort before "$", so the other lines need no closer look.
@@ -165,7 +171,7 @@ def _find_rows(sheet: Sheet, layout: Layout, start: int) -> None:
         if left := others - empty:
             what = counted(len(left), "blank or comment line")
             sheet.notes.append(
-                f"left out {what} amid the data, first on line {sheet.starts[min(left)]}"
+                f"left out {what} amid the data, first on line {sheet.line(min(left))}"
             )
     sheet.note_left_out(range(end, len(lines)), "at the end")
 
@@ -193,7 +199,7 @@ def _refuse_counts(sheet: Sheet, layout: Layout) -> None:
     if counts and others > 2 and str(others) in cells[:2] and all(map(str.isdigit, cells)):
         raise KMeansError(
             f"{sheet.cite(first)} may count the {others:,} rows below it; pass "
-            f"--skip {sheet.starts[first]} to leave it out, or --no-header if it is data"
+            f"--skip {sheet.line(first)} to leave it out, or --no-header if it is data"
         )
 
 

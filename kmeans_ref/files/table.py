@@ -91,7 +91,7 @@ def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
         weights=kept(read[weights].values) if weights else None,
         labels=kept(words) if labels else None,
         by=(by, list(map(tidy, kept(read[by].cells)))) if by else None,
-        kept=kept(sheet.filled),
+        kept=kept(sheet.filled) if keep else sheet.filled,
         skipped=skipped,
         notes=sheet.notes + (doubts(used, columns) if options.columns is None else []),
         decimal=marks[0] if len(set(marks)) == 1 else None,
@@ -121,12 +121,12 @@ def _open_sheet(path: str, options: Options) -> Sheet:
 
 
 def _blanked(cells: Sequence[str], tokens: Sequence[str]) -> Sequence[str]:
-    """The cells, with NA for each --missing token. The token -999 also stands for -999.0."""
+    """The cells, with a blank for each --missing token. The token -999 also stands for -999.0."""
     if not tokens:
         return cells
     numbers = set(map(rough_value, tokens)) - {None}
     gaps = {c for c in set(cells) if tidy(c) in tokens or (numbers and rough_value(c) in numbers)}
-    return ["NA" if cell in gaps else cell for cell in cells] if gaps else cells
+    return ["" if cell in gaps else cell for cell in cells] if gaps else cells
 
 
 def _choose(
@@ -140,9 +140,8 @@ def _choose(
         asked = None  # the earlier table had no names, so there are none to go by
     if asked is None:
         for j, name in enumerate(names):
-            if why := (sheet.declared or {}).get(j) or why_skip(
-                j, sheet.names[j], sheet.columns[j]
-            ):
+            declared = (sheet.declared or {}).get(j)
+            if why := declared or why_skip(j, sheet.names[j], sheet.columns[j]):
                 reasons.setdefault(name, why)
         used = [name for name in names if name not in reasons]
     else:

@@ -39,15 +39,17 @@ def find_totals(
         own = [cells[row].strip()[:80] for cells in labels]
         found = next(filter(_TOTAL.fullmatch, own), None)
         weak = next(filter(_MAYBE.search, [*own, *(cells[row][:80] for cells in texts)]), None)
-        above = [i for i in range(row) if i not in totals] if row >= size - 3 else []
+        is_average, is_unlabelled = _AVERAGE.fullmatch(own[0]), not own[0] and 0 not in used
+        near_end = row >= size - 3 and (weak or is_average or is_unlabelled)
+        above = [i for i in range(row) if i not in totals] if near_end else []
         if weak and not found:
             adds_up = _agree(measures, row, range(start, row)) or _agree(measures, row, above)
             is_margin = own[0] == last_name == "All"  # of a pivot table from pandas
             if adds_up or is_margin or (row and own[0] == f"{first[row - 1].strip()} Total"):
                 found = weak
-        if _AVERAGE.fullmatch(own[0]) and _agree(measures, row, above, mean=True):
+        if is_average and _agree(measures, row, above, mean=True):
             found = own[0]
-        if row == size - 1 and not own[0] and _agree(measures, row, above) >= 2:
+        if is_unlabelled and row == size - 1 and _agree(measures, row, above) >= 2:
             found = ""
         if weak or found is not None:
             start = row + 1
@@ -72,7 +74,7 @@ def _agree(
 ) -> int:
     """In how many columns the row is the sum or mean of those above; 0 unless in half of them."""
     agree = tried = 0
-    for cells in measures:
+    for cells in measures if len(above) >= 3 else ():
         verdicts = []
         for mark in ".," if re.search("[.,]", cells[row]) else ".":
             own = rough_value(cells[row], mark)

@@ -163,8 +163,8 @@ def test_the_output_cannot_replace_the_result():
 
 def test_a_row_of_blank_cells_keeps_its_place_among_the_labels():
     run_json("fit", "t.csv", "-k", 2)
-    Path("new.csv").write_text("x,y\n1,1\n,\n,\n9,9\n,\n")
-    assert run("predict", "fit.json", "new.csv")[0] == "0\nNA\nNA\n1\n"
+    Path("new.csv").write_text("x,y\n,\n1,1\n,\n,\n9,9\n,\n")
+    assert run("predict", "fit.json", "new.csv")[0] == "NA\n0\nNA\nNA\n1\n"
 
 
 @pytest.mark.parametrize(
