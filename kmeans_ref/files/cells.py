@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import compress, count, repeat
@@ -112,14 +113,15 @@ class Column:
             return f"that is not {sheet.encoding} text, so pass --encoding, such as cp1252"
         if numeral(cell, "," if mark == "." else "."):
             return f'the decimal mark here is "{mark}", so correct it or see --decimal'
-        advice = f"that is not a number, so correct it, or pass --missing {quoted(cell)}"
-        for top in range(min(5, len(self.cells)) if sheet.lines else 0):
-            if any(is_number(cells[top].strip()) for cells in sheet.columns):
-                above = sheet.line(sheet.rows[sheet.filled[top]]) - 1
-                if top > row:
-                    return f"{advice}, or --skip {above} if the first {above} lines are headings"
-                break
-        return f"{advice}, or --ignore the column"
+        ways = ["--ignore for its column"]
+        if len(cell) < 30:
+            ways.insert(0, f"--missing{'=' if cell[0] == '-' else ' '}{shlex.quote(cell)}")
+        rows = range(min(5, len(self.cells)) if sheet.lines else 0)
+        top = next((i for i in rows if any(is_number(c[i].strip()) for c in sheet.columns)), 0)
+        if row < top:  # no row so far has a number
+            above = sheet.line(sheet.rows[sheet.filled[top]]) - 1
+            ways = [f"--skip {above} if the first {above} lines are headings", *ways]
+        return f"that is not a number, so correct it, or pass {', or '.join(ways)}"
 
 
 def _units_differ(one: str, other: str) -> bool:

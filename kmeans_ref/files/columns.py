@@ -168,8 +168,11 @@ def _is_numbering(values: Sequence[Number]) -> bool:
     """Close together, equally long, or in order."""
     low, high, n = min(values), max(values), len(values)
     equally_long = 1000 <= low <= high < 1e30 and len(str(int(low))) == len(str(int(high)))
-    return low >= 0 and (
-        high - low < 2 * n or equally_long or (n >= 20 and values == sorted(values))
+    are_years = 1800 < low <= high < 2100
+    return (
+        low >= 0
+        and not are_years
+        and (high - low < 2 * n or equally_long or (n >= 20 and values == sorted(values)))
     )
 
 

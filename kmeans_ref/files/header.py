@@ -11,14 +11,15 @@ from .rows import ONE_COLUMN, SPACES
 NAME = re.compile(r"(?i)name|title|label")  # of a column that says what each row is
 # Not a name, but a number gone wrong: inf, #DIV/0!, "ca. 1.5", 98O or <5.
 _SPOILED = re.compile(
-    r"(?i)[-+]?inf(inity)?|#.*[!?]|.*\s\d+[.,]\d+|[-<>~]?[.,]?\d[\d.,]*\S?[\d.,]*"
+    r"(?i)[-+]?inf(inity)?|#.*[!?]|.*\s\d+[.,]\d+|[-<>~]?[.,]?\d[\d.,]*[^\s-]?[\d.,]*"
 )
 _YEAR = re.compile(r"(1[89]|20)\d\d")
 
 
 def find_header(layout: Layout) -> int | None:
     """The fullest row above the data that has words where the data has numbers."""
-    candidates = [i for i in range(_end_of_titles(layout)) if _could_be_header(layout, i)]
+    end = next((i for i in layout.data if not _is_captioned_number(layout, i)), len(layout.lines))
+    candidates = [i for i in range(end) if _could_be_header(layout, i)]
     return max(candidates, key=lambda i: _rank(layout, i), default=None)
 
 
@@ -96,11 +97,6 @@ def is_subheading(layout: Layout, i: int) -> bool:
         return len(filled) > 1 and _has_blank_corner(layout, i) and _has_years(layout, i)
     units = {j for j in filled if line.cells[j] != "-"}  # a dash says that there is none
     return units <= line.words and not any(re.match(r"#|[<>~]? ?\d", line.cells[j]) for j in units)
-
-
-def _end_of_titles(layout: Layout) -> int:
-    data = (i for i in layout.data if not _is_captioned_number(layout, i))
-    return next(data, len(layout.lines))
 
 
 def _is_captioned_number(layout: Layout, i: int) -> bool:

@@ -16,18 +16,25 @@ MAX_DIGITS = 1000  # in one number under exact rules
 
 MISSING = {
     "",
-    "na",
-    "n/a",
-    "#n/a",
-    "#na",
-    "<na>",
-    "nan",
-    "-nan",
-    "null",
-    "none",
-    "\\n",
-    "..",
-    *"-?.:",
+    *[
+        r"na",
+        r"n/a",
+        r"#n/a",
+        r"#na",
+        r"<na>",
+        r"nan",
+        r"-nan",
+        r"null",
+        r"$null$",
+        r"#null!",
+        r"none",
+        r"\n",
+        r"-",
+        r"?",
+        r".",
+        r"..",
+        r":",
+    ],
 }
 _LOOKALIKES = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width forms

@@ -44,7 +44,8 @@ def test_a_cell_of_several_lines_may_hold_commas_and_numbers(read):
         ("Year,2024 / x,y / 1,2 / 3,4", "--skip 1 ", {"skip": 1}, 2),
         ("s,x,y / Total,60,66 / A,10,11 / B,20,22", "--totals drop", {"totals": "drop"}, 2),
         ("s,x,y / Total,60,66 / A,10,11 / B,20,22", "--totals keep", {"totals": "keep"}, 3),
-        ("x,y / 1,2 / 3,lost / 5,6", '--missing "lost"', {"missing": ["lost"]}, 2),
+        ("x,y / 1,2 / 3,lost / 5,6", "--missing lost,", {"missing": ["lost"]}, 2),
+        ("x / 1 / $gap / 5", r"--missing '\$gap'", {"missing": ["$gap"]}, 2),
         ("1,05 / 2,50", "--separator , for two", {"separator": ","}, 2),
         ("1,200.5 / 980 / 2,300.5", "--separator none", {"separator": ""}, 3),
         ("1 1:1 2:10 / 2 1:3 2:4", "libsvm.*--separator space", {"separator": " "}, 2),
@@ -70,6 +71,7 @@ def test_the_option_that_a_refusal_names_settles_it(read, text, message, options
         ("x,note / 1,a / 2,b / 5,Total / 4,in total", [(1,), (2,), (5,), (4,)]),
         ("name,note,x / A,a,1 / B,b,2 / C,total,5", [(1,), (2,), (5,)]),
         ("x y / 1 2 / 3 4 / Source: made up", [(1, 2), (3, 4)]),
+        ("wind,0-1,1-2,2+ / N,1,2,3 / S,4,5,7", [(1, 2, 3), (4, 5, 7)]),
         ("1 12:30 / 2 14:45", [(1,), (2,)]),
     ],
 )

@@ -208,7 +208,7 @@ def test_columns_are_found_by_name(read):
 
 
 @pytest.mark.parametrize("rules", ["default", "exact"])
-@pytest.mark.parametrize("gap", ["", " ", "NA", "NaN", "n/a", "#N/A", "null", "?"])
+@pytest.mark.parametrize("gap", ["", " ", "NA", "NaN", "n/a", "#N/A", "null", "?", "#NULL!"])
 def test_a_gap_is_an_error_or_drops_its_row_everywhere(read, gap, rules):
     text = f"x,w,kind,t\n1,2,a,\n{gap},3,b,\n4,{gap},c,\n5,6,,\n7,8,d,\n"
     with pytest.raises(KMeansError, match=r'line 3, column "x".*--drop-missing'):
