@@ -35,6 +35,8 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
 
 
 def width_of(text: str) -> int:
+    if text.isascii():
+        return len(text)
     return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
 
 

@@ -39,7 +39,7 @@ def summary(table: Table, result: Clustering[Number], searched: bool) -> str:
         [_short(name), *_told_apart(values)]
         for name, values in zip(table.columns, zip(*(row.center for row in rows)))
     ]
-    if len(_blocks(names, [*measures, *centers])) == 1:
+    if len(_blocks(names, [*measures, *centers[:WIDTH]])) == 1:
         blocks = _blocks(names, [*measures, *centers, typical])
     else:  # the centers get a table of their own, with the longer side downward
         first, *others = [["center of", *names[1:]], *centers]

@@ -27,12 +27,13 @@ def first_row(layout: Layout) -> int:
     """Where the table starts if it has no header of words. A row of NA counts as data."""
     for i in layout.rows:
         line = layout.lines[i]
-        gaps = [cell for j, cell in enumerate(line.cells) if j in layout.numeric - line.words]
-        all_missing = len(line.cells) == layout.width and len(gaps) == len(layout.numeric)
-        if all_missing and (any(gaps) or layout.width == 1) and i not in layout.data:
-            return i
-        if i in layout.data and not _is_captioned_number(layout, i):
-            return i
+        if i in layout.data:
+            if not _is_captioned_number(layout, i):
+                return i
+        elif len(line.cells) == layout.width and not line.words & layout.numeric:
+            gaps = (cell for j, cell in enumerate(line.cells) if j in layout.numeric)
+            if any(gaps) or layout.width == 1:  # blanks alone may be the padding of a title
+                return i
     return min(layout.data or layout.rows)
 
 
@@ -73,12 +74,12 @@ def is_header(layout: Layout, i: int) -> bool | None:
     only_whole_row = all(map(str.isdigit, cells)) and not any(map(str.isdigit, below))
     if len(cells) == 1:
         return None if only_whole_row and (years or (counting and len(below) > 2)) else False
-    runs = [_is_even_run(layout.lines[row]) for row in layout.data if row >= i][:3]
+    runs = (_is_even_run(layout.lines[row]) for row in layout.data[layout.data.index(i) :][:3])
     doubts = (
         years,
         counting and layout.separator != SPACES,
         only_whole_row and len(cells) > 2 and len(layout.data) > 3,
-        line.words and runs[0] and not any(runs[1:]),  # store,1,2,3
+        line.words and next(runs) and not any(runs),  # store,1,2,3
     )
     return None if any(doubts) else False
 

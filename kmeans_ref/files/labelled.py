@@ -79,7 +79,8 @@ def _defuse(lines: list[str], separator: str) -> int:
     text = "".join(lines)
     signs = [sign for sign in "=(|!" if sign in text]
     breaks = re.escape(" \t" if separator == SPACES else separator)
-    cell = re.compile(rf'( *")((?:[^"]|"")*)([^{breaks}]*)|[^{breaks}]+')
+    padding = "" if separator == SPACES else " *"
+    cell = re.compile(rf'({padding}")((?:[^"]|"")*)([^{breaks}]*)|[^{breaks}]+')
     changed = 0
 
     def defuse(found: re.Match[str]) -> str:

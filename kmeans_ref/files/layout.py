@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
 from .numerals import is_missing, is_number
@@ -27,6 +28,7 @@ class Layout:
 
     def __init__(self, sample: list[str], separator: str, missing: Collection[str]) -> None:
         self.separator, self.missing = separator, missing
+        self.line = lru_cache(maxsize=16)(self._line)  # blank lines can come by the million
         self.lines = list(map(self.line, joined(sample, row_starts(sample, separator))))
 
         # A place is numeric where, in rows with any number, numbers are as common as words.
@@ -41,7 +43,7 @@ class Layout:
         self.width = max(widths, key=lambda width: (widths[width], width), default=0)
         self.ragged = len(widths) > 1
 
-    def line(self, text: str) -> Line:
+    def _line(self, text: str) -> Line:
         cells = list(map(tidy, split([text], self.separator)[0]))
         filled = {j for j, c in enumerate(cells) if not is_missing(c) and c not in self.missing}
         numbers = {j for j in filled if is_number(cells[j])}

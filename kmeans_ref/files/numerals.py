@@ -14,28 +14,8 @@ from ..rules.arithmetic import Arithmetic, Rounded
 
 MAX_DIGITS = 1000  # in one number under exact rules
 
-MISSING = {
-    "",
-    *[
-        r"na",
-        r"n/a",
-        r"#n/a",
-        r"#na",
-        r"<na>",
-        r"nan",
-        r"-nan",
-        r"null",
-        r"$null$",
-        r"#null!",
-        r"none",
-        r"\n",
-        r"-",
-        r"?",
-        r".",
-        r"..",
-        r":",
-    ],
-}
+MISSING = {"", *"-?.:", "..", "na", "n/a", "nan", "-nan", "null", "none", "\\n"}
+MISSING |= {"#n/a", "#na", "<na>", "$null$", "#null!"}  # from Excel, pandas and SPSS
 _LOOKALIKES = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width forms
     **dict.fromkeys([0x2212, 0x2013, 0x2014], ord("-")),

@@ -35,10 +35,10 @@ def find_layout(lines: list[str], options: Options) -> Layout:
 
 
 def _sample(lines: list[str]) -> list[str]:
-    """200 lines besides comments, or as few as 20 where they are long."""
+    """200 lines besides comments, or as few as 10 where they are long."""
     count = size = 0
     for end, line in enumerate(lines):
-        if count == SAMPLE_ROWS or (end >= 20 and size > SAMPLE_CHARACTERS) or end == 2000:
+        if count == SAMPLE_ROWS or (count >= 10 and size > SAMPLE_CHARACTERS) or end == 2000:
             return lines[:end]
         count, size = count + (line[:1] not in "#\r\n"), size + len(line)
     return lines
@@ -94,11 +94,8 @@ def _comma_or_other(comma: Layout, other: Layout, numbers: list[str], mark: str 
     if other.separator == SPACES:
         if _is_named(comma) and not comma.ragged:
             return comma
-        if (
-            comma.ragged
-            or comma.data != other.data
-            or (comma.width > 2 and not _unquoted(other, True))
-        ):
+        only_numbers = comma.width > 2 and not _unquoted(other, words=True)  # 1,5 2,5
+        if comma.ragged or comma.data != other.data or only_numbers:
             return other
         in_doubt = True
     else:

@@ -17,7 +17,7 @@ from .separator import find_layout
 from .text import limit_cells, quoted
 
 BATCH = 5000  # rows to cut at once: few enough to stay in the processor's cache
-_TOP_COMMENT = re.compile(r"#+\s|#\D*$|\s*$")
+_TOP_COMMENT = re.compile(r"#+\s|#\D*$|#[^\t;|, ]*$|\s*$")
 _FOR_EXCEL = re.compile(r'"?sep=([\t;,|])"?[\t;,|]*\s*')
 
 
@@ -79,7 +79,9 @@ def read_sheet(name: str, lines: list[str], options: Options) -> Sheet:
     sheet.lines = joined(body, sheet.starts)
     _refuse_stray_quotes(sheet, layout)
     if not layout.rows:
-        raise KMeansError(f"{name} is empty; it needs at least one row of numbers")
+        raise KMeansError(
+            f"{name} is empty; it needs a row of numbers near its top, or after --skip"
+        )
     if start > top:
         sheet.notes.append(f"left out the comments on lines {top + 1} to {start}")
     _find_rows(sheet, layout, _find_top(sheet, layout, options.header))
@@ -145,15 +147,13 @@ def _find_top(sheet: Sheet, layout: Layout, header: bool | None) -> int:
     return top + 2
 
 
-def _find_rows(sheet: Sheet, layout: Layout, start: int) -> None:
-    lines, end = sheet.lines, len(sheet.lines)
-    first = start
+def _find_rows(sheet: Sheet, layout: Layout, first: int) -> None:
+    lines, start = sheet.lines, first
     for line in map(layout.line, lines[first:]):
         if layout.is_row(line) or (line.cells and not any(line.cells)):  # blank cells get NA
             break
         start += 1
-    while start < end and _is_below_table(layout, lines, end - 1):
-        end -= 1
+    end = _end_of_table(layout, lines, start)
     if start == end:
         raise KMeansError(f"{sheet.name} has a header, but no data rows")
     sheet.note_left_out(range(first, start), "under the header")
@@ -176,19 +176,20 @@ def _find_rows(sheet: Sheet, layout: Layout, start: int) -> None:
     sheet.note_left_out(range(end, len(lines)), "at the end")
 
 
-def _is_below_table(layout: Layout, lines: list[str], i: int) -> bool:
-    """Whether a last line is blank, a comment, or a sentence that is not shaped like a row."""
-    line = layout.line(lines[i])
-    if not layout.is_row(line):
-        return True
-    words = len(line.words) if layout.separator == SPACES else len(line.cells[0].split())
-    if words < 2 or 0 not in line.words or line.numbers & layout.numeric or layout.width == 1:
-        return False
-    # A spreadsheet pads a footnote as it does a row with gaps: only a blank line above tells which.
-    for above in map(layout.line, reversed(lines[max(0, i - 20) : i])):
-        if not any(above.cells) or above.numbers & layout.numeric:
-            return not any(above.cells) or len(line.cells) != layout.width
-    return len(line.cells) != layout.width
+def _end_of_table(layout: Layout, lines: list[str], start: int) -> int:
+    """Leave out the last lines that are blank, comments or sentences."""
+    end = len(lines)
+    for i in reversed(range(start, end)):
+        line = layout.line(lines[i])
+        if not layout.is_row(line):
+            end = i
+            continue
+        words = len(line.words) if layout.separator == SPACES else len(line.cells[0].split())
+        if words < 2 or 0 not in line.words or line.numbers & layout.numeric or layout.width == 1:
+            break
+        if len(line.cells) != layout.width:  # or it is a row with gaps, unless a blank is above it
+            end = i
+    return end
 
 
 def _refuse_counts(sheet: Sheet, layout: Layout) -> None:

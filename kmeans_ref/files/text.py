@@ -78,6 +78,8 @@ def printable(text: str) -> str:
     >>> print(printable("Größe\x1b[2J"))
     Größe\x1b[2J
     """
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else _spelled(c) for c in text)
 
 

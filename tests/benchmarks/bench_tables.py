@@ -7,6 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from kmeans_ref import kmeans
+from kmeans_ref.cli.summary import summary
 from kmeans_ref.files.labelled import labelled
 from kmeans_ref.files.options import Options
 from kmeans_ref.files.table import read_table
@@ -40,6 +42,7 @@ DIALECTS = {
     "a name and a date added": lambda i, line: (
         f"{line},Shop {i},2024-{i % 12 + 1:02}-{i % 28 + 1:02}" if i >= 0 else f"{line},shop,day"
     ),
+    "a name in quotes added": lambda i, line: f'"Shop {i}",{line}',
     "one column in dollars": lambda i, line: f"${line}" if i >= 0 else line,
     "a gap in 1 row of 100": lambda i, line: line[line.index(",") :] if i % 100 == 9 else line,
 }
@@ -59,8 +62,11 @@ def main(seed):
             row(name, f"{n:,}", took, took / base)
         took = reading(path, Fractions())
         row("plain, as fractions", f"{n:,}", took, took / base)
-        sheet = read_table(str(path), Options(), Rounded()).sheet
-        took = seconds(lambda: labelled(sheet, [0] * n))
+        read = read_table(str(path), Options(), Rounded())
+        result = kmeans(read.points, initial=read.points[:8], max_iterations=1)
+        took = seconds(lambda: summary(read, result, searched=False))
+        row("the summary of 8 clusters", f"{n:,}", took, took / base)
+        took = seconds(lambda: labelled(read.sheet, result.labels))
         row("writing it back with labels", f"{n:,}", took, took / base)
 
         table("Whole commands on 4 columns, in seconds", "command", "150 rows", "10,000 rows")

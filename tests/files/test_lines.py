@@ -143,6 +143,11 @@ def test_each_line_with_numbers_is_a_labelled_row_a_dropped_row_or_an_error(read
     assert outcomes.count("read") > outcomes.count("refused") > 50
 
 
+def test_a_long_run_of_spaces_is_written_back(read):
+    text = f"x t\n1{' ' * 900_000}-b(\n3 c\n"
+    assert labelled(read(text).sheet, [0, 1])[1] == 1
+
+
 def peak_memory(work):
     tracemalloc.start()
     try:
