@@ -79,7 +79,7 @@ def is_header(layout: Layout, i: int) -> bool | None:
         years,
         counting and layout.separator != SPACES,
         only_whole_row and len(cells) > 2 and len(layout.data) > 3,
-        line.words and next(runs) and not any(runs),  # store,1,2,3
+        bool(line.words) and next(runs) and not any(runs),  # store,1,2,3
     )
     return None if any(doubts) else False
 

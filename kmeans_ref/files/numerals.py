@@ -49,7 +49,7 @@ def numeral(cell: str, mark: str) -> Numeral | None:
     """
     if cell.endswith(","):  # the "1," of "1, 2"
         return None
-    if cell.replace(mark, "", 1).removeprefix("-").isdecimal():
+    if cell.removeprefix("-").replace(mark, "", 1).isdecimal():
         return Numeral(cell.replace(mark, "."), "")
     if _WORD_OR_DATE.search(cell):  # a shortcut for most text
         return None

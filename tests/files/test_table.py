@@ -83,6 +83,7 @@ def test_a_number_is_read_however_it_is_dressed(read, cell, value, rules):
             "1.2.3",
             "1,23,4.5",
             "--1",
+            ".-2",
             "(-1)",
             "1$2",
             "$5%",
