@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import reprlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Union
@@ -11,7 +10,7 @@ from typing import Union
 from ..clustering import Clustering
 from ..dataset import Dataset
 from ..files.replace import write_whole
-from ..inputs import Points, Weights, read_path
+from ..inputs import Points, Weights, brief, read_path
 from ..lloyd import KMeansError, Number
 from ..rules import Rules
 from ..search.choose import Choice
@@ -42,14 +41,14 @@ def save_plot(
     """
     ending(path, PICTURES, "; save_page writes the page of a run")
     if not isinstance(result, (Clustering, Choice)):
-        raise KMeansError(f"result is {reprlib.repr(result)}; give a Clustering or a Choice")
+        raise KMeansError(f"result is {brief(result)}; give a Clustering or a Choice")
     if isinstance(result, Clustering) and not isinstance(result.source, Dataset):
         raise KMeansError(
             "a loaded result has no points to draw; "
             "draw kmeans(points, initial=result.centers), which starts where it ended"
         )
     names = _names(result.data, columns) if isinstance(result, Clustering) else ()
-    write_picture(result, Style(title and one_line(str(title)), names), path)
+    write_picture(result, Style(None if title is None else _text(title), names), path)
 
 
 def save_page(
@@ -70,7 +69,7 @@ def save_page(
     """
     ending(path, [PAGE])
     walk = Walkthrough.of_run(points, initial, Rules.named(rules), Style(), weights)
-    style = Style(title and one_line(str(title)), _names(walk.given, columns))
+    style = Style(None if title is None else _text(title), _names(walk.given, columns))
     write_page(replace(walk, style=style), path)
 
 
@@ -113,10 +112,17 @@ def _names(data: Dataset, columns: Iterable[str] | None) -> Sequence[str]:
     if columns is None:
         return data.names
     several = isinstance(columns, Iterable) and not isinstance(columns, str)
-    names = list(map(str, columns if several else [columns]))
+    names = list(map(_text, columns if several else [columns]))
     if len(names) != data.dimensions:
         raise KMeansError(
             f"columns has {len(names)} name(s), but the points have {data.dimensions} "
             "dimension(s); give one name for each"
         )
     return names
+
+
+def _text(name: object) -> str:
+    try:
+        return one_line(str(name))
+    except ValueError:  # an integer of thousands of digits
+        raise KMeansError(f"a title or column name is {brief(name)}; give text") from None
