@@ -9,6 +9,7 @@ from dataclasses import replace
 from ..api import kmeans
 from ..clustering import Clustering
 from ..clustering.stored import Stored
+from ..figures import counted
 from ..files.columns import listing
 from ..files.table import Table
 from ..inputs import Points
@@ -124,6 +125,6 @@ def _note_surprises(stored: Stored) -> None:
             which = f"clusters {listing(tiny)} are each" if tiny[1:] else f"cluster {tiny[0]} is"
             note(f"{which} {rows}: look for an outlier or a slip in the data")
     if stored.stop == "max-iterations":
-        note(f"the run was cut short by its cap of {stored.iterations} iteration(s)")
+        note(f"the run was cut short by its cap of {counted(stored.iterations or 0, 'iteration')}")
     if stored.stop == "cycle":
         note("the run was cut short, as the centers go round in a cycle")

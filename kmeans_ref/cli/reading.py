@@ -8,7 +8,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Callable
 
 from ..clustering.stored import Stored, read_stored
-from ..files.columns import variance_notes
+from ..figures import counted
+from ..files.columns import listing, variance_notes
 from ..files.describe import column_lines
 from ..files.numerals import numeral, value_of
 from ..files.options import Options
@@ -24,9 +25,7 @@ MAX_K = 10_000
 
 def add_table_options(parser: ArgumentParser) -> None:
     """Add the FILE argument, at this place among the positional ones, and its options."""
-    parser.add_argument(
-        "file", metavar="FILE", help="a table (also .gz, ARFF, .npy), or - for standard input"
-    )
+    parser.add_argument("file", metavar="FILE", help="a table, or - for standard input")
     group = parser.add_argument_group("reading the table")
     add = group.add_argument
     add("--columns", action="extend", type=_names, metavar="A,B", help="use just these, or A..D")
@@ -71,10 +70,10 @@ def load_table(
     table = read_table(args.file, options, Rules.named(rules).arithmetic)
     for line in column_lines(table) if say_columns else ():
         say(line)
-    could_standardize = rules == "default" and not getattr(args, "standardize", True)
-    for text in table.notes + (
-        variance_notes(table.columns, table.values) if could_standardize else []
-    ):
+    notes = table.notes
+    if rules == "default" and getattr(args, "standardize", None) is False:  # it could be given
+        notes = notes + variance_notes(table.columns, table.values)
+    for text in notes:
         note(text)
     return table
 
@@ -91,8 +90,8 @@ def require_same_columns(centers: Centers, table: Table) -> None:
     widths = set(map(len, centers))
     if len(widths) == 1 and widths != {len(table.columns)}:
         raise KMeansError(
-            f"the centers have {min(widths)} column(s), but {len(table.columns)} are used; "
-            "name the right ones, in order, with --columns"
+            f"the centers have {counted(min(widths), 'column')}, but the table has "
+            f"{len(table.columns)}; name the right ones, in order, with --columns"
         )
 
 
@@ -112,8 +111,9 @@ def parse_initial(text: str, table: Table, rules: str | Rules = "default") -> li
                 raise KMeansError(f"--initial has {quoted(cell)}; {advice}") from None
         if len(center) != d:
             raise KMeansError(
-                f"--initial has the center {quoted(part.strip())}, but {d} column(s) are used "
-                f"({', '.join(table.columns)}); give a number for each, and put ; between centers"
+                f"--initial has the center {quoted(part.strip())}, but the table has "
+                f"{counted(d, 'column')} ({listing(table.columns)}); give a number for each, "
+                "and put ; between centers"
             )
         centers.append(tuple(center))
     if not 0 < len(centers) <= MAX_K:

@@ -6,6 +6,7 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import compress, count, repeat
 from math import isfinite
 
@@ -29,6 +30,10 @@ class Column:
         self.values: list[Number] = []  # a gap holds 0
         self.gaps: list[int] = []
         self.unit = ""
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(self.cells)
 
     def read_numbers(self, mark: str, arithmetic: Arithmetic) -> None:
         doubles = isinstance(arithmetic, Rounded)
@@ -71,7 +76,7 @@ class Column:
         """Try for finite doubles, all with one sign such as $ or with none, at the speed of C."""
         plain: Iterable[str | Number] = cells.values if isinstance(cells, Printed) else cells
         if plain is cells:
-            text = "".join(cells)
+            text = "".join(cells) if self.gaps else self.text
             if "_" in text or (mark == "," and "." in text):  # float() would take 1_0 and 1.200
                 return False
             self.unit = "".join(UNIT.findall(cells[0]))
@@ -137,16 +142,15 @@ def decimal_marks(columns: Sequence[Column], usual: str | None) -> list[str | No
     sheet = columns[0].sheet
     if sheet.declared is not None:
         return ["."] * len(columns)
-    if sheet.separator in (",", SPACES) and not any("," in "".join(c.cells) for c in columns):
+    if sheet.separator in (",", SPACES) and not any("," in column.text for column in columns):
         return ["."] * len(columns)
     proven = [_proven_mark(column.cells) for column in columns]
     seen = {mark for mark in proven if mark} or ({usual} if usual else set())
     if len(seen) == 1:
         return [*seen] * len(columns)
     # A program that writes three decimals writes them everywhere.
-    all_points = not seen and all(
-        "." in cell or is_missing(cell) for c in columns for cell in c.cells
-    )
+    others = (cell for column in columns for cell in column.cells if "." not in cell)
+    all_points = not seen and all(map(is_missing, others))
     for column, mark in zip(columns, proven):
         if not mark:
             _refuse_two_readings(column, mixed=bool(seen), all_points=all_points)

@@ -68,7 +68,7 @@ def profiles(
     """One for each cluster, and a last one for all rows. Distances are between `scaled` rows."""
     heaviest = max(table.weights or [1])  # weights of at most 1 have sums that cannot overflow
     weights = [float(weight / heaviest) for weight in table.weights or ()]
-    total, points, name = sum(weights or [len(labels)]), scaled(table.points), row_namer(table)
+    total, points, name = sum(weights or [len(labels)]), scaled(table.points), _row_namer(table)
     centers = [*centers, _mean(table)]
     groups = [*group(labels, len(centers) - 1), range(len(labels))]
     result = []
@@ -86,7 +86,7 @@ def profiles(
     return result
 
 
-def row_namer(table: Table) -> Callable[[int], str]:
+def _row_namer(table: Table) -> Callable[[int], str]:
     """A function that names a point: by a column of names, or else of ids, or else by its line."""
     sheet, candidates = table.sheet, []
     for j, (title, cells) in enumerate(zip(distinct_names(sheet.names), sheet.columns)):

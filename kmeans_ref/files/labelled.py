@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
-from io import StringIO
-from itertools import chain
+from collections.abc import Sequence
+from itertools import compress, count
+from types import SimpleNamespace
 
 from ..lloyd import KMeansError
 from .columns import distinct_names
@@ -46,18 +46,14 @@ def defused(cell: str) -> str:
 
 def _with_column(sheet: Sheet, separator: str, name: str, cells: list[str]) -> list[str]:
     """The rest of each line is copied, so quotes and line ends survive."""
-    lines, width = sheet.lines.copy(), len(sheet.names)
-    added: Iterable[tuple[int, str]] = zip(map(sheet.rows.__getitem__, sheet.filled), cells)
-    lengths = sheet.lengths
+    lines, width, lengths = sheet.lines.copy(), len(sheet.names), sheet.lengths.copy()
+    added = dict(zip(sheet.filled_lines(), cells))
     if sheet.header is not None:
         words = split([lines[sheet.header]], sheet.separator)[0]
         aligned = len(words) - (words[0] == "#") > width  # two spaces part such names
-        added, lengths = (
-            chain(added, [(sheet.header, name)]),
-            {**lengths, sheet.header: width - aligned},
-        )
+        added[sheet.header], lengths[sheet.header] = name, width - aligned
     usual = separator * (1 + sheet.width - width)
-    for i, cell in added:
+    for i, cell in added.items():
         text = lines[i].rstrip("\r\n")
         gap = separator * (1 + sheet.width - lengths[i]) if i in lengths else usual
         lines[i] = f"{text}{gap}{cell}{lines[i][len(text) :]}"
@@ -66,18 +62,16 @@ def _with_column(sheet: Sheet, separator: str, name: str, cells: list[str]) -> l
 
 def _as_csv(names: list[str], columns: list[Sequence[str]]) -> list[str]:
     """For a format that has no lines to copy. Columns that have only numbers get no header."""
-    file = StringIO()
-    writer = csv.writer(file, lineterminator="\0")
+    lines: list[str] = []
+    writer = csv.writer(SimpleNamespace(write=lines.append), lineterminator="\n")
     if names[0] != "1":
         writer.writerow(names)
     writer.writerows(zip(*(map(str.strip, column) for column in columns)))
-    return [f"{line}\n" for line in file.getvalue().split("\0")[:-1]]
+    return lines
 
 
 def _defuse(lines: list[str], separator: str) -> int:
     """Defuse each formula in place, and return how many there were."""
-    text = "".join(lines)
-    signs = [sign for sign in "=(|!" if sign in text]
     breaks = re.escape(" \t" if separator == SPACES else separator)
     padding = "" if separator == SPACES else " *"
     cell = re.compile(rf'({padding}")((?:[^"]|"")*)([^{breaks}]*)|[^{breaks}]+')
@@ -87,9 +81,7 @@ def _defuse(lines: list[str], separator: str) -> int:
         opening, inside, rest = found.groups() if found[1] else ("", found[0], "")
         return f"{opening}'{inside}{rest}" if FORMULA.match(inside + rest[1:]) else found[0]
 
-    suspect = re.compile("[=+@-]").search
-    for i, line in enumerate(lines) if signs else ():
-        if any(sign in line for sign in signs) and suspect(line):
-            lines[i] = cell.sub(defuse, line)
-            changed += len(lines[i]) - len(line)
+    for i in compress(count(), map(re.compile("[=(|!]").search, lines)):
+        before, lines[i] = lines[i], cell.sub(defuse, lines[i])
+        changed += len(lines[i]) - len(before)
     return changed

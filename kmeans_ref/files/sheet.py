@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress, count, repeat
+from itertools import repeat
 
 from ..figures import counted
 from ..lloyd import KMeansError
@@ -45,6 +45,11 @@ class Sheet:
     def line(self, i: int) -> int:
         """The number in the file of one of the `lines`."""
         return self.starts[i] + len(self.above) + 1
+
+    def filled_lines(self) -> Sequence[int]:
+        return (
+            self.rows if len(self.filled) == len(self.rows) else [self.rows[i] for i in self.filled]
+        )
 
     def place(self, row: int) -> str:
         """Where one of the `rows` stands."""
@@ -161,7 +166,7 @@ def _find_rows(sheet: Sheet, layout: Layout, first: int) -> None:
 
     # Blanks and "#" sort before "$", so the other lines need no closer look.
     heads = map(str.lstrip, lines[start:end], repeat(' "' + sheet.separator))
-    suspects = compress(count(start), map("$".__gt__, heads))
+    suspects = [i for i, head in enumerate(heads, start) if head < "$"]
     others = {i for i in suspects if not layout.is_row(layout.line(lines[i]))}
     sheet.filled = range(len(sheet.rows))
     if others:  # an empty line has no cells, unless a row is one cell
@@ -208,16 +213,17 @@ def cut_into_columns(sheet: Sheet) -> None:
     sheet.width = width = len(sheet.names)
     limit_cells(sheet.name, len(sheet.filled) * width)
     columns: list[Cells] = [[] for _ in range(width)]
-    for first in range(0, len(sheet.filled), BATCH):
-        batch = list(map(sheet.rows.__getitem__, sheet.filled[first : first + BATCH]))
-        lines = list(map(sheet.lines.__getitem__, batch))
+    filled = sheet.filled_lines()
+    for first in range(0, len(filled), BATCH):
+        batch = filled[first : first + BATCH]
+        lines = [sheet.lines[i] for i in batch]
         parts = plain_columns(lines, sheet.separator, width) or zip(*_fitted(sheet, batch, lines))
         for column, part in zip(columns, parts):
             column += part
     sheet.columns = list(columns)
 
 
-def _fitted(sheet: Sheet, batch: list[int], lines: list[str]) -> list[Cells]:
+def _fitted(sheet: Sheet, batch: Sequence[int], lines: list[str]) -> list[Cells]:
     """A short row is filled with blanks. A long one may run over only with blanks."""
     rows, width = split([*lines, ""], sheet.separator), len(sheet.names)
     if len(rows) <= len(lines):

@@ -111,7 +111,7 @@ def test_the_output_may_be_the_input_and_a_second_fit_ignores_the_first_ones_lab
         ("-k 2 --rules r", "give --initial"),
         ("-k 2 --rules exact --standardize", "--rules default only"),
         ("-k 3 --initial 1,1;2,2", "k is 3"),
-        ("--initial 1;2", r"2 column\(s\) are used \(x, y\)"),
+        ("--initial 1;2", r"has 2 columns \(x, y\)"),
         ("--initial 1,a", '--initial has "a"'),
         ("--initial 1,1e999999999 --rules exact", "exponent"),
         ("--initial 1,1;99,99 --rules r", "empty"),

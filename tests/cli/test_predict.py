@@ -64,7 +64,7 @@ def test_columns_are_found_by_name_in_any_order():
     assert predicted("fit.json", "new.csv", "--columns", "a,b") == [1]
     with pytest.raises(KMeansError, match='no column "x"'):
         predicted("fit.json", "new.csv")
-    with pytest.raises(KMeansError, match=r"2 column\(s\), but 1"):
+    with pytest.raises(KMeansError, match=r"2 columns, but the table has 1"):
         predicted("fit.json", "new.csv", "--columns", "a")
 
 

@@ -111,9 +111,10 @@ TEXTS = ["Ann", "Bo", "Cy", "Di", '"Al', 'TV"', '"', '"a b"', "#", "#5", "#x", "
 OTHERS = ["", "# a note", "#end", '# the "best', "# a, b", "```"]
 
 
-def test_each_line_with_numbers_is_a_labelled_row_a_dropped_row_or_an_error(read):
+@pytest.mark.parametrize("count", [300, pytest.param(12_000, marks=pytest.mark.slow)])
+def test_each_line_with_numbers_is_a_labelled_row_a_dropped_row_or_an_error(read, count):
     outcomes = []
-    for seed in range(1500):
+    for seed in range(count):
         random = Random(seed)
         separator, d, place = random.choice(",;\t| "), random.randint(1, 3), random.randint(0, 3)
         rows, expected = [], []
