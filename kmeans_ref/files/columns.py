@@ -22,7 +22,9 @@ _WITH_UNIT = re.compile(r"-?\d[\d.,]* ?[^\d\s.,]{1,3}")  # 70 kg
 _DATE_WORDS = {"date", "timestamp", "born", "dob", "created", "updated", "joined", "opened"}
 
 # These match a name as lower-case words between spaces.
-_SURELY_ID = re.compile(r"\b(id|key|code|zip|(zip|post|postal)code)$")
+_SURELY_ID = re.compile(
+    r"\b(id|key|code|zip|(zip|post|postal)code|(customer|user|order|product|item|store)id)$"
+)
 _MAYBE_ID = re.compile(r"(id|code|zip|num|number|\bnbr|no|nr|#|\bidx)$")
 _COUNTER = re.compile(r"\b(rows?|rownames|obs|record|case|sample|serial|seq|instant|customer)$")
 _MEASURE = re.compile(

@@ -126,7 +126,9 @@ def _refuse_libsvm(text: str) -> None:
     lines = [line.split()[1:] for line in text.splitlines()[:20] if line[:1] != "#"]
     pairs = [cell for cells in lines for cell in cells]
     are_times = all(re.fullmatch(r"\d\d?:[0-5]\d", cell) for cell in pairs)
-    if not are_times and all(re.fullmatch(r"(\d+|qid):[-+.\deE]+", cell) for cell in pairs):
+    count_up = pairs and all([cell[:2] for cell in cells[:2]] == ["1:", "2:"] for cells in lines)
+    are_pairs = all(re.fullmatch(r"(\d+|qid):[-+.\deE]+", cell) for cell in pairs)
+    if are_pairs and (count_up or not are_times):
         raise KMeansError(
             f"{quoted(pairs[0])} is index:value, as in the libsvm format; convert the file to CSV, "
             "or pass --separator space to take such cells for text"

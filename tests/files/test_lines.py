@@ -48,6 +48,7 @@ def test_a_cell_of_several_lines_may_hold_commas_and_numbers(read):
         ("x / 1 / $gap / 5", r"--missing '\$gap'", {"missing": ["$gap"]}, 2),
         ("1,05 / 2,50", "--separator , for two", {"separator": ","}, 2),
         ("1,200.5 / 980 / 2,300.5", "--separator none", {"separator": ""}, 3),
+        ("+1 1:10 2:20 / -1 1:20 2:11", "libsvm", {"separator": " "}, 2),
         ("1 1:1 2:10 / 2 1:3 2:4", "libsvm.*--separator space", {"separator": " "}, 2),
     ],
 )

@@ -291,6 +291,7 @@ def test_a_column_is_noted_once_it_holds_over_four_fifths_of_the_variance():
     [
         ("ZipCode", "72756 2601 72756 90210", True),
         ("CustomerId", "1007 5012 1033 1007", True),
+        ("UserId", "7 3 7 9", True),
         ("RowNumber", "1 2 3 4", True),
         ("Sample Number", "1 2 3 1 2", True),
         ("StoreNum", "1 2 8 7 10", True),
