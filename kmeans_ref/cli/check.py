@@ -2,26 +2,38 @@
 
 from __future__ import annotations
 
+import os
 import re
 from argparse import ArgumentParser, Namespace
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
 
-from ..clustering.scaling import Scaling
 from ..clustering.stored import Label, Stored, as_json
-from ..dataset import Dataset
-from ..files.table import Table
+from ..dataset import Dataset, as_rows
+from ..files.npy import Npy, is_npy, open_npy
+from ..files.options import Options
+from ..files.table import Table, read_table, read_words
 from ..files.text import quoted
-from ..lloyd import Centers, KMeansError
-from ..oracle.check import pose, report
-from ..oracle.findings import point
-from ..oracle.precision import Precision
-from ..oracle.problem import State
-from ..oracle.report import Report
-from .console import note
+from ..inputs import read_centers
+from ..lloyd import KMeansError, Row
+from ..oracle.check import judge
+from ..oracle.problem import exactly, pose
+from ..oracle.stored import with_slips
+from ..rules import Rules
+from .console import note, progress_bar
+from .jobs import add_jobs_option, pool
 from .judging import add_judging_options, declared_precision
-from .reading import add_table_options, load_stored, load_table, parse_initial, require_same_columns
+from .reading import (
+    add_table_options,
+    load_stored,
+    load_table,
+    parse_initial,
+    require_same_columns,
+    whole,
+)
+
+KEYS = ("verdict", "causes", "findings", "moved", "drift", "gain", "unchecked_from")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,47 +41,103 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     answer = 'what fit --json printed, or {"labels": [...], "centers": [...]} with either or both'
     add("result", metavar="[RESULT.json]", help=answer).required = False  # it may follow options
-    add("--labels", metavar="COLUMN", help="the column of FILE that holds the answer")
-    add("--initial", metavar='"2,3;3,4"', help="the centers that the program started from")
-    add("--json", action="store_true", help="print the verdict as JSON")
+    add("--labels", metavar="COLUMN|PATH", help="a column of FILE, or a file with one label a row")
+    add("--centers", metavar="PATH", help="a table or a .npy file, with one center a row")
+    add("--initial", metavar="TEXT|PATH", help='the starting centers: "2,3;3,4", or a file')
+    add("-k", type=whole(1), help="the number of clusters that was asked for")
+    add("--allow-early", action="store_true", help="exit 0 on a run that stopped close to rest")
+    add("--json", action="store_true", help="print the report as JSON")
+    add_jobs_option(parser, "the rows")
     add_judging_options(parser)
 
 
 def run(args: Namespace) -> int:
-    if (args.result is None) == (args.labels is None):
-        raise KMeansError("give the answer to check: either RESULT.json or --labels COLUMN")
     stored = Stored() if args.result is None else load_stored(args)
-    rules = args.rules or (None if stored.rules == "default" else stored.rules)
-    args.drop_missing |= None in (stored.labels or ()) and not stored.fill
-    table = load_table(
-        args, rules or "default", weights=stored.weights, labels=args.labels, stored=stored
-    )
-    points = table.points
-    initial = (
-        None if args.initial is None else parse_initial(args.initial, table, rules or "default")
-    )
-    if stored.scaling:
+    if not (args.result or args.labels or args.centers):
+        raise KMeansError("give the answer to check: RESULT.json, --labels or --centers")
+    for key in ("labels", "centers"):
+        if getattr(args, key) and getattr(stored, key) is not None:
+            raise KMeansError(f"RESULT.json has {key} too; leave out --{key}, or RESULT.json")
+    preset = args.rules or (None if stored.rules == "default" else stored.rules)
+    rules = Rules.named(preset or "default")
+    table = _table(args, stored, rules)
+    points = table.points if table else open_npy(args.file)
+    columns = table.columns if table else [str(i + 1) for i in range(open_npy(args.file).columns)]
+
+    centers = _rows(args.centers, columns, rules) if args.centers else stored.centers
+    require_same_columns(tuple(centers or ()), columns)
+    initial: Sequence[Row] | None = stored.initial
+    if args.initial is not None:
+        read = _rows if _is_file(args.initial) else parse_initial
+        initial = read(args.initial, columns, rules)
+    if table and stored.scaling:
         note("the result was made with --standardize, so it is judged in the scaled units")
-        points = stored.scaling.apply(Dataset.of(points)).points
-        initial = initial and stored.scaling.apply(Dataset.of(initial)).points
-    precision = declared_precision(args)
-    problem = pose(points, initial=initial, weights=table.weights, rules=rules, precision=precision)
-    problem = replace(problem, row_numbers=[i + 1 for i in table.kept])
-    labels = _numbered(table.labels or _of_kept_rows(stored.labels, table), bool(stored.centers))
-    centers = stored.scaled_centers or stored.centers
-    require_same_columns(centers or (), table)
-    stated = {"inertia": stored.inertia, "iterations": stored.iterations}
-    verdict = report(problem, {"labels": labels, "centers": centers, **stated})
-    if verdict.ok and (slips := tuple(_slips(stored, table, labels or ()))):
-        verdict = Report("wrong", (), slips)
-    print(as_json(asdict(verdict)) if args.json else verdict)
-    return 0 if verdict.ok else 1
+        data = Dataset.of(table.points)
+        points, centers = stored.scaling.apply(data).points, stored.scaled_centers
+        initial = initial and stored.scaling.apply(Dataset.of(read_centers(initial, data))).points
+
+    weights, precision = table and table.weights, declared_precision(args)
+    problem = pose(
+        points, k=args.k, initial=initial, weights=weights, rules=preset, precision=precision
+    )
+    stated = {
+        "labels": _labels(args, stored, table, bool(centers)),
+        "centers": centers,
+        "inertia": stored.inertia,
+        "iterations": stored.iterations,
+    }
+    rows = [i + 1 for i in table.kept] if table else None
+    with pool(args.jobs) as executor, progress_bar() as progress:
+        problem = replace(problem, executor=executor, progress=progress, row_numbers=rows)
+        report = with_slips(judge(problem, stated, allow_early=args.allow_early), stored)
+    print(as_json({key: getattr(report, key) for key in KEYS}) if args.json else report)
+    return 0 if report.ok else 1
 
 
-def _of_kept_rows(labels: Sequence[Label] | None, table: Table) -> Sequence[Label] | None:
-    if labels and len(labels) == len(table.sheet.rows):
-        return [labels[i] for i in table.kept]
-    return labels
+def _is_file(text: str) -> bool:
+    return is_npy(text) or os.path.isfile(text)
+
+
+def _table(args: Namespace, stored: Stored, rules: Rules) -> Table | None:
+    """FILE as a table; or None for a .npy file that is used whole, and so read in chunks."""
+    column = None if args.labels is None or _is_file(args.labels) else args.labels
+    args.drop_missing |= None in (stored.labels or ()) and not stored.fill
+    picking = (args.columns, args.ignore, args.drop_missing, args.fill_missing, args.missing)
+    if is_npy(args.file) and not any((*picking, column, stored.format)):
+        return None
+    return load_table(args, rules, weights=stored.weights, labels=column, stored=stored)
+
+
+def _rows(path: str, columns: Sequence[str], rules: Rules) -> list[Row]:
+    """Centers from a file. Columns that are named as in the data may come in any order."""
+    if is_npy(path):
+        file = open_npy(path)
+        one = file.columns == 1 and file.rows == len(columns) > 1
+        return as_rows(file.read(), file.rows if one else file.columns)
+    table = read_table(path, Options(), exactly(rules))
+    if table.columns != columns and {*columns} <= {*table.columns, *table.skipped}:
+        table = read_table(path, Options(columns=columns), exactly(rules))
+    return table.points
+
+
+def _labels(
+    args: Namespace, stored: Stored, table: Table | None, has_centers: bool
+) -> Sequence[Label] | Npy | None:
+    labels: Sequence[Label] | None = table.labels if table and table.labels else stored.labels
+    if args.labels and is_npy(args.labels):
+        file = open_npy(args.labels)
+        if not table or len(file) == len(table.kept):
+            return file
+        labels = list(map(str, file.read()))
+    elif args.labels and _is_file(args.labels):
+        labels = read_words(
+            args.labels, len(table.sheet.rows) if table else len(open_npy(args.file))
+        )
+    if labels and table and len(labels) == len(table.sheet.rows):
+        labels = [labels[i] for i in table.kept]
+    elif labels and stored.format:  # it need not have a null for every line that is left out
+        labels = [label for label in labels if label is not None]
+    return _numbered(labels, has_centers)
 
 
 def _numbered(labels: Sequence[Label] | None, has_centers: bool) -> Sequence[Label] | None:
@@ -78,31 +146,9 @@ def _numbered(labels: Sequence[Label] | None, has_centers: bool) -> Sequence[Lab
     if not (labels and words):
         return labels
     numbers: dict[Label, Label] = {}
-    if all(re.fullmatch(r"-?\d{1,18}([.,]0*)?", word) for word in words):
-        numbers.update((word, int(re.split("[.,]", word)[0])) for word in words)
+    if all(re.fullmatch(r"-?\d{1,18}([.,]0*)?|\d\.\d+e\+0\d", word) for word in words):
+        numbers.update((word, int(Decimal(word.replace(",", ".")))) for word in words)
     elif not has_centers:  # or there is no telling which center is whose
         numbers.update((word, j) for j, word in enumerate(words))
         note(", ".join(f"cluster {j} is {quoted(word)}" for j, word in enumerate(words[:20])))
     return [numbers.get(label, label) for label in labels]
-
-
-def _slips(stored: Stored, table: Table, labels: Sequence[Label]) -> Iterator[str]:
-    """Where the parts of a stored result that only repeat the others do not agree with them."""
-    counts = Counter(labels)
-    if (
-        labels
-        and stored.sizes
-        and list(stored.sizes) != [counts[j] for j in range(len(stored.sizes))]
-    ):
-        yield f"the sizes are given as {list(stored.sizes)}, which the labels do not bear out"
-    if stored.scaling and stored.centers and stored.scaled_centers:
-        yield from _unscaled(stored.scaling, stored.centers, stored.scaled_centers, table)
-
-
-def _unscaled(scaling: Scaling, centers: Centers, scaled: Centers, table: Table) -> Iterator[str]:
-    problem = pose(table.points, k=1, rules=None, precision=Precision())
-    trues = list(map(scaling.undo, scaled))
-    (slack,) = problem.slack(State((0,) * len(table.points), (trues[0],)))  # that of any mean
-    for j, (center, true) in enumerate(zip(centers, trues)):
-        if not problem.is_near(center, true, slack):
-            yield f"center {j} is {point(center)}, but its scaled form stands for {point(true)}"

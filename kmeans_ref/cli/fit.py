@@ -52,7 +52,9 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     _check_options(args)
     table = load_table(args, args.rules, weights=args.weights, say_columns=args.json)
-    initial = None if args.initial is None else parse_initial(args.initial, table, args.rules)
+    initial = (
+        None if args.initial is None else parse_initial(args.initial, table.columns, args.rules)
+    )
     show.before_fit(args, table, initial)
     result = _cluster(args, table.points, table, initial)
     show.after_fit(args, table, result)

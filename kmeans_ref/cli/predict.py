@@ -27,7 +27,7 @@ def run(args: Namespace) -> int:
     if not stored.centers:
         raise KMeansError(f'{source_name(args.result)} has no "centers"; make it with fit --json')
     table = load_table(args, stored.rules or "default", stored=stored)
-    require_same_columns(stored.centers, table)
+    require_same_columns(stored.centers, table.columns)
     labels = Clustering.from_stored(stored).predict(table.points)
 
     every_row, report = table.for_all_rows(labels), ""

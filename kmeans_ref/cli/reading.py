@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
 from typing import Callable
 
 from ..clustering.stored import Stored, read_stored
@@ -85,19 +86,19 @@ def load_stored(args: Namespace) -> Stored:
     return read_stored(args.result)
 
 
-def require_same_columns(centers: Centers, table: Table) -> None:
+def require_same_columns(centers: Centers, columns: Sequence[str]) -> None:
     """A mismatch here is more likely a wrong choice of columns than a fault in the result."""
     widths = set(map(len, centers))
-    if len(widths) == 1 and widths != {len(table.columns)}:
+    if len(widths) == 1 and widths != {len(columns)}:
         raise KMeansError(
             f"the centers have {counted(min(widths), 'column')}, but the table has "
-            f"{len(table.columns)}; name the right ones, in order, with --columns"
+            f"{len(columns)}; name the right ones, in order, with --columns"
         )
 
 
-def parse_initial(text: str, table: Table, rules: str | Rules = "default") -> list[Row]:
+def parse_initial(text: str, columns: Sequence[str], rules: str | Rules = "default") -> list[Row]:
     """Centers typed as "2,3;3,4", in the arithmetic of the rules."""
-    arithmetic, d = Rules.named(rules).arithmetic, len(table.columns)
+    arithmetic, d = Rules.named(rules).arithmetic, len(columns)
     centers = []
     for part in filter(str.strip, text.split(";")):
         center = []
@@ -112,7 +113,7 @@ def parse_initial(text: str, table: Table, rules: str | Rules = "default") -> li
         if len(center) != d:
             raise KMeansError(
                 f"--initial has the center {quoted(part.strip())}, but the table has "
-                f"{counted(d, 'column')} ({listing(table.columns)}); give a number for each, "
+                f"{counted(d, 'column')} ({listing(columns)}); give a number for each, "
                 "and put ; between centers"
             )
         centers.append(tuple(center))

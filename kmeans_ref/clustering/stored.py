@@ -39,6 +39,7 @@ class Stored:
     scaling: Scaling | None = None
     scaled_centers: Centers | None = None
     assigned_to: Centers | None = None  # where the labels are not drawn from `centers`
+    initial: Centers | None = None  # only in another program's result
     header: bool | None = None  # only if it was given as an option
     decimal: str | None = None
     separator: str | None = None  # of the file that had this `decimal` mark
@@ -218,7 +219,7 @@ def _scaling(value: object) -> Scaling:
     return Scaling(_row(parts.get("means")), _row(parts.get("scales")))
 
 
-_BARE = ("labels", "centers", "inertia", "iterations")
+_BARE = ("labels", "centers", "inertia", "iterations", "initial")
 _READERS: dict[str, Callable[[object], object]] = {
     "format": _a(int),
     **dict.fromkeys(["columns", "missing", "units"], _each(_a(str))),
@@ -230,5 +231,5 @@ _READERS: dict[str, Callable[[object], object]] = {
     "header": _a(bool),
     "labels": _each(_label),
     **dict.fromkeys(["rules", "stop", "weights", "decimal", "separator"], _a(str)),
-    **dict.fromkeys(["centers", "scaled_centers", "assigned_to"], _each(_row)),
+    **dict.fromkeys(["centers", "scaled_centers", "assigned_to", "initial"], _each(_row)),
 }

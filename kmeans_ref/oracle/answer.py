@@ -1,100 +1,114 @@
-"""Someone else's answer: reading it, and telling whether it is a given state."""
+"""What a program returned: reading it, whatever its numbering."""
 
 from __future__ import annotations
 
-import reprlib
-from collections.abc import Iterable, Mapping, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import chain
 from math import inf
 from sys import float_info
 from typing import NamedTuple
 
-from ..dataset import Dataset, as_rows
-from ..inputs import read_points, read_rows, read_whole
-from ..lloyd import Centers, KMeansError, Number
-from .problem import NOWHERE, Problem, State
-from .ruler import Labels
+from ..arrays import as_list, is_array
+from ..dataset import as_rows
+from ..files.npy import Npy
+from ..inputs import brief, read_points, read_rows, read_whole
+from ..lloyd import Centers, KMeansError, Number, Row
+from .problem import CHUNK, Problem
 
 FIELDS = ("labels", "centers", "inertia", "iterations")
+NOWHERE: Row = ()  # the center of an empty cluster, where a program has NaN
+ALL_NAN = "every center is NaN"
 
 
 class Answer(NamedTuple):
-    """Labels from 0 and k centers. Either may be (), if the program did not give them."""
+    """Labels from 0, and centers. Either is empty if the program did not give it."""
 
-    labels: Labels
+    labels: Sequence[int]
     centers: Centers
     inertia: Number | None
     iterations: int | None
-    names: Sequence[int]  # what the program itself calls each cluster
-
-    @property
-    def numbers(self) -> list[Number]:
-        """Those that the program may have rounded."""
-        return [*chain(*self.centers), self.inertia or 0]
+    names: Sequence[int]  # what the program calls each cluster; it may have left empty ones out
 
 
-def readings(stated: Mapping[str, object], data: Dataset, k: int | None) -> list[Answer]:
+def compact(labels: Iterable[int], k: int) -> array[int]:
+    """Labels in a byte each, where that is enough."""
+    return array("B" if k <= 2**8 else "H" if k <= 2**16 else "L", labels)
+
+
+def readings(problem: Problem, stated: Mapping[str, object]) -> list[Answer]:
     """The answer, read with labels from 0 and from 1, as far as each makes sense.
 
     A KMeansError means that the answer is malformed.
     """
     labels, centers, inertia, iterations = map(stated.get, FIELDS)
-    given = () if labels is None else _labels(labels, len(data))
-    rows = () if centers is None else _centers(centers, data.dimensions)
-    if k is not None and len(rows) > k:
+    given, used = ((), []) if labels is None else _labels(labels, problem.table.count)
+    rows = () if centers is None else _centers(problem, centers)
+    k = problem.k or len(rows)
+    if len(rows) > k:
         raise KMeansError(f"there are {len(rows)} centers, but k is {k}")
-    if k is not None and rows:
-        rows += (NOWHERE,) * (k - len(rows))  # some programs leave out an empty cluster
     inertia = None if inertia is None else _inertia(inertia)
     iterations = None if iterations is None else read_whole(iterations, "iterations", least=0)
-    answers = []
-    for names in _numberings(set(given), k or len(rows)):
-        index = {name: j for j, name in enumerate(names)}
-        answers.append(
-            Answer(tuple(map(index.__getitem__, given)), rows, inertia, iterations, names)
-        )
-    return answers
 
-
-def _numberings(used: set[int], k: int) -> list[Sequence[int]]:
-    if not k:
-        return [sorted(used)]
-    fitting: list[Sequence[int]] = [r for r in (range(k), range(1, k + 1)) if used <= set(r)]
-    if not fitting:
+    firsts = [first for first in (0, 1) if all(first <= name < first + k for name in used)]
+    if k and not firsts:
         raise KMeansError(
             f"labels run from {min(used)} to {max(used)}, "
             f"but {k} clusters are numbered 0 to {k - 1}, or 1 to {k}"
         )
-    return fitting if used else fitting[:1]
+    numberings: list[Sequence[int]] = [sorted(used)]
+    if rows or problem.initial:
+        spans = [(first, first + len(problem.initial or rows)) for first in firsts[: len(used) + 1]]
+        numberings = [sorted({*range(*span), *used}) for span in spans]
+    answers = []
+    for names in numberings:
+        index = {name: j for j, name in enumerate(names)}
+        renumbered = compact(map([index[name] for name in used].__getitem__, given), len(names))
+        padded = rows and rows + (NOWHERE,) * (len(names) - len(rows))
+        answers.append(Answer(renumbered, padded, inertia, iterations, names))
+    return answers
 
 
-def _labels(labels: object, count: int) -> Labels:
-    values, width = read_points(labels, _label, "labels")
-    if width != 1 or len(values) != count:
-        raise KMeansError(f"there are {len(values)} labels for {count} points")
-    return tuple(map(int, values))
+def _labels(labels: object, count: int) -> tuple[Sequence[int], list[int]]:
+    """The labels as indices into a list of those that occur, and that list."""
+    index: dict[Number, int] = {}
+    found = compact((), 0)
+    for values in _stretches(labels):
+        for value in dict.fromkeys(values):
+            if value < 0 or value % 1 != 0:
+                raise KMeansError(f"a label is {brief(value)}, not a whole number, 0 or more")
+            index.setdefault(value, len(index))
+        more = compact(map(index.__getitem__, values), len(index))
+        found = found if found.typecode == more.typecode else compact(found, len(index))
+        found += more
+    if len(found) != count:
+        raise KMeansError(f"there are {len(found):,} labels for {count:,} points")
+    return found, list(map(int, index))
 
 
-def _label(value: Number) -> Number:
-    if value < 0 or value != int(value):
-        raise ValueError("a label is a whole number, 0 or more")
-    return value
+def _stretches(labels: object) -> Iterator[Sequence[Number]]:
+    if isinstance(labels, Npy) and labels.columns == 1:
+        yield from (labels.read(first, first + CHUNK) for first in range(0, len(labels), CHUNK))
+        return
+    values, width = read_points(labels, _in_range, "labels")
+    if width != 1:
+        raise KMeansError(f"the labels have {width} columns; give one label for each point")
+    yield values
 
 
-def _centers(centers: object, dimensions: int) -> Centers:
-    if hasattr(centers, "to_numpy"):  # a pandas frame
-        centers = centers.to_numpy()
-    if hasattr(centers, "tolist"):
-        centers = centers.tolist()
+def _centers(problem: Problem, centers: object) -> Centers:
+    if is_array(centers):
+        centers = as_list(centers)
     if isinstance(centers, (str, Mapping)) or not isinstance(centers, Iterable):
-        raise KMeansError(f"centers is {reprlib.repr(centers)}, not a list of centers")
+        raise KMeansError(f"centers is {brief(centers)}, not a list of centers")
     rows = [list(row) if isinstance(row, Iterable) else [row] for row in centers]
     lost = [all(x is None or x != x for x in row) for row in rows]  # only NaN differs from itself
     if rows and all(lost):
-        raise KMeansError("every center is NaN")
-    filled = [[0] * dimensions if gone else row for row, gone in zip(rows, lost)]
-    values = as_rows(read_rows(filled, _in_range, dimensions, "centers"), dimensions)
+        raise KMeansError(ALL_NAN)
+    d = problem.table.dimensions
+    filled = [[0] * d if gone else row for row, gone in zip(rows, lost)]
+    read = float if problem.arithmetic.read is float else _in_range
+    values = as_rows(read_rows(filled, read, d, "centers"), d)
     return tuple(NOWHERE if gone else row for row, gone in zip(values, lost))
 
 
@@ -105,54 +119,10 @@ def _inertia(inertia: object) -> Number:
     try:
         (value,), _ = read_points([inertia], _in_range)
     except ValueError:
-        raise KMeansError(f"the inertia is {reprlib.repr(inertia)}, not a number") from None
+        raise KMeansError(f"the inertia is {brief(inertia)}, not a number") from None
     return value
 
 
 def _in_range(value: Number) -> Number:
     float(value)  # raises an OverflowError, which the reader explains
     return value
-
-
-def labels_of(problem: Problem, answer: Answer) -> Labels:
-    """The answer's labels or, if it has none, those that its centers give."""
-    return answer.labels or problem.nearest(answer.centers).labels
-
-
-def same_groups(a: Labels, b: Labels) -> bool:
-    """Whether two labellings differ only in how they number the clusters."""
-    return len(set(zip(a, b))) == len(set(a)) == len(set(b))
-
-
-def same_centers(problem: Problem, stated: Centers, state: State) -> bool:
-    """Whether the stated centers are the state's, in any order. An empty cluster's may be NaN."""
-    first = next(filter(None, stated), NOWHERE)  # a quick test, which rules out most states
-    if first and not any(problem.is_near(first, c, problem.widest_slack(c)) for c in state.centers):
-        return False
-    sides = list(zip(state.centers, problem.slack(state), problem.groups(state.labels)))
-    fits = []
-    for center in stated:
-        near = (problem.is_near(center, c, s) if center else not rows for c, s, rows in sides)
-        fits.append([j for j, yes in enumerate(near) if yes])
-        if not fits[-1]:
-            return False
-    seated: dict[int, int] = {}
-    return all(_seat(i, fits, seated, set()) for i in range(len(fits)))
-
-
-def _seat(i: int, fits: list[list[int]], seated: dict[int, int], tried: set[int]) -> bool:
-    """Pair stated center i with a true one, moving earlier ones along if need be."""
-    for j in sorted(fits[i], key=seated.__contains__):
-        if j not in tried:
-            tried.add(j)
-            if j not in seated or _seat(seated[j], fits, seated, tried):
-                seated[j] = i
-                return True
-    return False
-
-
-def is_state(problem: Problem, answer: Answer, state: State) -> bool:
-    """Whether the labels and centers, where given, are the state's, in any numbering."""
-    if answer.labels and not same_groups(answer.labels, state.labels):
-        return False
-    return not answer.centers or same_centers(problem, answer.centers, state)

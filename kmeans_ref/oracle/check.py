@@ -1,25 +1,32 @@
-"""Judge one answer."""
+"""Judge one answer: read it, reach a verdict, confirm that, and look for its cause."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
-from sys import float_info
-from typing import SupportsFloat
+from typing import TYPE_CHECKING, SupportsFloat
 
-from ..inputs import Points, Weights, read_centers, read_data, read_whole
+from ..inputs import Listener, Points, Weights, read_executor, read_flag, read_progress
 from ..lloyd import KMeansError
 from ..rules import Rules
-from .answer import FIELDS, Answer, readings
-from .causes import causes
-from .findings import Finding
+from . import messages
+from .answer import ALL_NAN, FIELDS, readings
+from .causes import named
+from .confirm import is_confirmed
+from .faults import HALVES
+from .messages import BLURRED
+from .mistakes import MISTAKES
 from .precision import Precision
-from .problem import Problem
+from .problem import Problem, pose
 from .report import Report
-from .ruler import Ruler
-from .ruling import Ruling
-from .verdict import VERDICTS, as_declared, judge
+from .verdict import Ruling, best_ruling, is_close
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+UNCONFIRMED = (
+    "lloyd.py does not bear out the fast scan; that is a bug in kmeans_ref, not in the answer"
+)
 
 
 def check(
@@ -36,6 +43,9 @@ def check(
     precision: str = "float64",
     digits: int | None = None,
     significant: int | None = None,
+    allow_early: bool = False,
+    executor: Executor | None = None,
+    progress: Listener | None = None,
 ) -> Report:
     """Judge another program's labels, centers or both, and name its mistake if it has a known one.
 
@@ -46,62 +56,70 @@ def check(
     """
     declared = Precision(precision, digits, significant)
     problem = pose(points, k=k, initial=initial, weights=weights, rules=rules, precision=declared)
-    return report(problem, dict(zip(FIELDS, (labels, centers, inertia, iterations))))
+    problem = replace(problem, executor=read_executor(executor), progress=read_progress(progress))
+    stated = dict(zip(FIELDS, (labels, centers, inertia, iterations)))
+    return judge(problem, stated, allow_early=read_flag(allow_early, "allow_early"))
 
 
-def pose(
-    points: Points,
+def judge(
+    problem: Problem,
+    stated: Mapping[str, object],
     *,
-    k: int | None = None,
-    initial: Points | None = None,
-    weights: Weights | None = None,
-    rules: str | Rules | None,
-    precision: Precision,
-) -> Problem:
-    """Check the question. Its k is 0 if only the answer can tell."""
-    given = None if rules is None else Rules.named(rules)
-    data = read_data(points, weights, (given or Rules()).arithmetic.read)
-    k = None if k is None else read_whole(k, "k")
-    start = (
-        None
-        if initial is None
-        else read_centers(initial, data, (given or Rules()).arithmetic.read, k=k)
-    )
-    numbers = [*data.values, *(data.weights or ()), *chain(*start or ())]
-    if max(max(numbers), -min(numbers)) > float_info.max:
-        raise KMeansError("some number is too large for a double; scale the data down to check it")
-    return Problem(Ruler(data), k or len(start or ()), start, given, precision)
-
-
-def examine(problem: Problem, stated: Mapping[str, object]) -> tuple[Answer | None, Ruling]:
-    """The reading of the answer that fares best, if it is well formed, and its verdict."""
+    causes: bool = True,
+    allow_early: bool = False,
+) -> Report:
+    """The report on an answer, which may be malformed. Without `causes`, no run is replayed."""
     if stated.get("labels") is None and stated.get("centers") is None:
         raise KMeansError("there is no answer to check; give labels, centers or both")
     try:
-        answers = readings(stated, problem.data, problem.k or None)
+        answers = readings(problem, stated)
     except KMeansError as error:
-        return None, Ruling("wrong", [Finding("shape", str(error))])
-    problem = replace(problem, k=len(answers[0].names))
-    judged = [(answer, judge(problem, answer)) for answer in answers]
-    return min(judged, key=lambda pair: (VERDICTS.index(pair[1].verdict), len(pair[1].findings)))
+        cause = ("nan-center",) if causes and str(error) == ALL_NAN else ()
+        return Report("wrong", cause, (str(error),), broken=frozenset({"shape"}))
+    ruling, path = best_ruling(problem, answers)
+    m, verdict = ruling.measures, ruling.verdict
+    if not (m.problem.small or is_confirmed(m, ruling.faults)):
+        return Report("undecided", (), (UNCONFIRMED,))
+
+    # An early stop that no path shows is only the kindest guess. A named mistake overrules it.
+    guessed = verdict in ("early", "undecided") and not (ruling.passes or BLURRED in ruling.notes)
+    guessed = guessed and "path" not in ruling.broken
+    wanted = guessed or (causes and verdict in ("early", "wrong"))
+    names = named(ruling, path, replayed=causes) if wanted else ()
+    if guessed and any(MISTAKES[name].part != "stop" for name in names):
+        verdict = "wrong"
+    if allow_early and verdict == "imprecise" and _could_be_early(ruling):
+        verdict = "early"  # or an answer nearer to rest would fare worse than one farther away
+    return Report(
+        verdict=verdict,
+        causes=names if causes else (),
+        findings=tuple(_findings(ruling, problem.precision)),
+        moved=m.moved,
+        drift=m.drift,
+        gain=m.gain,
+        unchecked_from=ruling.fork,
+        allow_early=allow_early,
+        broken=ruling.broken,
+        passes=ruling.passes,
+        shift=m.shift,
+        needs=ruling.needs,
+    )
 
 
-def report(problem: Problem, stated: Mapping[str, object]) -> Report:
-    answer, ruling = examine(problem, stated)
-    findings = tuple(finding.text for finding in ruling.findings)
-    if answer is None or ruling.verdict == "pass":
-        return Report(ruling.verdict, (), findings)
-    problem = replace(problem, k=len(answer.names))
-    named = causes(problem, answer, ruling)
-    if ruling.verdict == "wrong" and not named:
-        findings += _early_and_rounded(problem, answer)
-    return Report(ruling.verdict, named, findings)
+def _could_be_early(ruling: Ruling) -> bool:
+    kinds = ruling.broken | {fault.kind for fault in ruling.faults}
+    return kinds <= HALVES and ruling.measures.problem.k > 1 and is_close(ruling.measures)
 
 
-def _early_and_rounded(problem: Problem, answer: Answer) -> tuple[str, ...]:
-    """Undeclared rounding hides an early stop, and with it the cause."""
-    if problem.initial:
-        for looser in problem.precision.suggested_by(answer.numbers):
-            if passes := as_declared(replace(problem, precision=looser), answer).passes:
-                return (f"with {looser} declared, this is Lloyd's state after pass {passes}",)
-    return ()
+def _findings(ruling: Ruling, declared: Precision) -> Iterator[str]:
+    yield from messages.findings(ruling.measures, ruling.faults)
+    yield from ruling.notes
+    needs = ruling.needs
+    if ruling.passes:
+        given = f"with {needs} declared, " if needs and str(needs) else ""
+        state = f"Lloyd's state after pass {ruling.passes}"
+        yield f"{given}this is {state}, but the run is not over there"
+    if ruling.verdict == "imprecise":
+        yield from messages.rounding(needs, declared)
+        if _could_be_early(ruling) and not (needs and needs.guessed):
+            yield "a run that stopped early would look the same"

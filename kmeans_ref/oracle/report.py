@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from .mistakes import EXPLANATIONS
+from ..figures import figure
+from .mistakes import MISTAKES
+from .precision import Precision
 
 HEADLINES = {
     "pass": "the answer is right",
     "early": "the run stopped before the centers came to rest",
-    "imprecise": "the answer holds more rounding than was declared",
+    "imprecise": "the answer holds more rounding than a pass allows",
     "wrong": "the answer is not right",
     "undecided": "the answer is not shown right, but no verdict is certain",
 }
@@ -22,11 +24,22 @@ class Report:
     verdict: str
     causes: tuple[str, ...] = ()
     findings: tuple[str, ...] = ()
+    moved: float | None = None  # the share of labels that one more pass would change
+    drift: float | None = None  # how far off the worst center or label is, in spreads
+    gain: float | None = None  # the share of the inertia that one more pass would remove
+    unchecked_from: int | None = None  # the pass at which right programs may leave Lloyd's path
+    allow_early: bool = False
+
+    # For judging a program by many answers.
+    broken: frozenset[str] = field(default=frozenset(), repr=False)  # the properties that fail
+    passes: int | None = field(default=None, repr=False)  # after which Lloyd shows this answer
+    shift: float | None = field(default=None, repr=False)  # a center's longest move in one more
+    needs: Precision | None = field(default=None, repr=False)  # a looser one that explains it
 
     @property
     def ok(self) -> bool:
-        """Whether the verdict is "pass". This is also the report's truth value."""
-        return self.verdict == "pass"
+        """Whether it is a pass, or early where that is allowed. This is also its truth value."""
+        return self.verdict == "pass" or (self.allow_early and self.verdict == "early")
 
     def __bool__(self) -> bool:
         return self.ok
@@ -34,7 +47,19 @@ class Report:
     def __str__(self) -> str:
         lines = [f"{self.verdict}: {HEADLINES[self.verdict]}"]
         lines += [f"  - {finding}" for finding in self.findings]
+        if self.drift and (self.findings or self.drift > 1e-9):
+            moved, gain = (figure(100 * (share or 0), 2) for share in (self.moved, self.gain))
+            lines.append(
+                f"One more pass would change {moved}% of the labels and remove {gain}% of the "
+                f"inertia; the worst error is {figure(self.drift, 2)} of the spread."
+            )
+        if self.unchecked_from:
+            lines.append(
+                f"The path was not checked from pass {self.unchecked_from} on: "
+                "at a tie or an empty cluster, right programs part ways."
+            )
         if self.causes:
             which = "This mistake" if len(self.causes) == 1 else "Each of these mistakes"
             lines.append(f"{which} fits the answer:")
-        return "\n".join(lines + [f"  {name}: {EXPLANATIONS[name]}" for name in self.causes])
+        lines += [f"  {name}: {MISTAKES[name].explanation}" for name in self.causes]
+        return "\n".join(lines)

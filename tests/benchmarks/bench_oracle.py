@@ -1,49 +1,51 @@
-"""check() on a large table, and `test` on programs that are quick or slow to start."""
+"""check() on large answers, against one `tight` pass and against our own run."""
 
-import shutil
+import struct
 import tempfile
+from array import array
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from kmeans_ref import check, kmeans
+from kmeans_ref.files.npy import open_npy
 
-from ..oracle.variants import RIGHT, WRONG
-from .harness import blobs, command_seconds, row, seconds, table
+from .baselines import tight
+from .harness import blobs, row, seconds, table
+
+
+def saved(path, points):
+    """The points as a .npy file of float32."""
+    header = repr({"descr": "<f4", "fortran_order": False, "shape": (len(points), len(points[0]))})
+    values = array("f", chain.from_iterable(points))
+    raw = struct.pack(f"<H{len(header)}s{len(values)}f", len(header), header.encode(), *values)
+    path.write_bytes(b"\x93NUMPY\1\0" + raw)
+    return open_npy(str(path))
 
 
 def main(seed):
-    points = blobs(100_000, 4, 8, seed)
-    result = kmeans(points, 8)
-    labels, centers = result.labels, result.centers
-    flipped = ((labels[0] + 1) % 8, *labels[1:])
+    points = [tuple(array("f", point)) for point in blobs(50_000, 32, 100, seed)]
+    start = points[:100]
+    one_pass = seconds(partial(tight, points, start, 1))
+    own_run = seconds(partial(kmeans, points, initial=start))
+    rest, early = kmeans(points, initial=start), kmeans(points, initial=start, max_iterations=5)
     answers = {
-        "labels, centers and inertia": {
-            "labels": labels,
-            "centers": centers,
-            "inertia": result.inertia,
-        },
-        "labels alone": {"labels": labels},
-        "centers alone": {"centers": centers},
-        "labels and centers, one label changed": {"labels": flipped, "centers": centers},
-        "labels alone, one changed": {"labels": flipped},
-        "centers alone, to 2 places, undeclared": {
-            "centers": [[round(x, 2) for x in c] for c in centers]
-        },
+        "labels and centers": {"labels": rest.labels, "centers": rest.centers},
+        "labels alone": {"labels": rest.labels},
+        "centers alone": {"centers": rest.centers},
+        "after 5 passes": {"labels": early.labels, "centers": early.centers},
+        "labels out of step": {"labels": rest.labels[1:] + rest.labels[:1]},
     }
-    table("check() on 100,000 x 4 points, k = 8, without initial", "Answer", "Verdict", "Seconds")
-    for name, answer in answers.items():
-        row(name, check(points, **answer).verdict, seconds(partial(check, points, **answer)))
-
-    table("The test command, shrinking included", "Program", "Seconds")
-    row("this copy", command_seconds("test"))
-    if not shutil.which("g++"):
-        return
-    programs = {"right": RIGHT["plain"], "one case a process": RIGHT["one-case-a-process"]}
-    programs |= {name: WRONG[name] for name in ("and-for-or", "integer-division", "twenty-passes")}
+    table("check() on 50,000 x 32 in a .npy file, k = 100", "Answer", "Verdict", "Tight passes")
     with tempfile.TemporaryDirectory() as folder:
-        for name, variant in programs.items():
-            command = variant.build(Path(folder))
-            row(f"C++, {name}", command_seconds("test", "--", *command, runs=1))
-            if name in ("right", "and-for-or", "twenty-passes"):
-                slow = ["sh", "-c", 'sleep 1; exec "$0"', *command]
-                row(f"C++, {name}, 1 s to start", command_seconds("test", "--", *slow, runs=1))
+        file = saved(Path(folder) / "points.npy", points)
+        for name, answer in answers.items():
+            job = partial(check, file, **answer)
+            row(name, job().verdict, seconds(job) / one_pass)
+
+    other = kmeans(points, initial=points[100:200])
+    answers["from another start"] = {"labels": other.labels, "centers": other.centers}
+    table("The same in lists, with initial", "Answer", "Verdict", "Our own runs")
+    for name in "labels and centers", "after 5 passes", "from another start":
+        job = partial(check, points, initial=start, **answers[name])
+        row(name, job().verdict, seconds(job) / own_run)

@@ -1,13 +1,12 @@
 from fractions import Fraction
+from functools import reduce
 from math import inf, nan, sqrt
+from operator import add
 from random import Random
 
 import pytest
 
-from kmeans_ref import KMeansError, Point, check
-from kmeans_ref.oracle.branches import Search, may_fork
-from kmeans_ref.oracle.check import pose
-from kmeans_ref.oracle.precision import Precision
+from kmeans_ref import KMeansError, Point, check, kmeans
 
 from .. import model
 from ..support import need_module
@@ -90,11 +89,25 @@ def test_every_empty_cluster_rule_passes_where_the_start_leads_to_one(labels, ce
     assert check(PAIRS, centers=centers, initial=[0, 10, 99])
 
 
-def test_an_empty_cluster_is_wrong_where_no_start_leads_to_one():
+def test_an_empty_cluster_is_at_best_early_where_no_start_leads_to_one():
     answer = {"labels": [0, 0, 1, 1], "centers": [0.5, 10.5, nan]}
-    assert outcome(PAIRS, **answer) == ("wrong",)
+    assert outcome(PAIRS, **answer) == ("early",)
     assert check(PAIRS, **answer, initial=[0, 1, 10]).verdict == "wrong"
-    assert outcome(PAIRS, labels=[0, 0, 1, 1], k=3) == ("wrong",)
+    assert outcome(PAIRS, labels=[0, 0, 1, 1], k=3) == ("early",)
+    assert outcome(PAIRS, labels=[0, 0, 0, 0], k=3) == ("wrong",)
+
+
+def test_a_huge_k_costs_nothing():
+    report = check([0, 1, 9], labels=[0, 0, 1], k=10**30)
+    assert report.verdict == "early" and "only 2 of" in str(report)
+
+
+@pytest.mark.parametrize(
+    "answer", [{"labels": [1, 0, 0], "centers": [15.5, 10]}, {"centers": [12, 17]}]
+)
+def test_an_empty_cluster_may_take_any_point_and_the_report_says_where_the_path_ends(answer):
+    report = check([10, 14, 17], initial=[9, 1], **answer)
+    assert report.ok and report.unchecked_from == 1 and "from pass 1" in str(report)
 
 
 @pytest.mark.parametrize(
@@ -156,7 +169,7 @@ def test_an_early_stop_is_not_hidden_by_undeclared_rounding():
 
 
 def test_labels_alone_do_not_show_where_an_empty_cluster_went():
-    assert outcome([10, 11, 20, 21], labels=[0, 0, 1, 1], k=3) == ("wrong",)
+    assert outcome([10, 11, 20, 21], labels=[0, 0, 1, 1], k=3) == ("early",)
 
 
 def test_centers_that_never_move_are_named_on_a_large_table():
@@ -169,8 +182,8 @@ def test_centers_that_never_move_are_named_on_a_large_table():
         ([1 / 3, 62 / 3], 1.33, "imprecise"),
         ([0.33, 20.67], 4 / 3, "imprecise"),
         ([0.333333, 20.666667], 1.3, "imprecise"),
-        ([0.33, 20.67], 1.3349, "wrong"),
-        ([0.3349, 20.6667], 1.33, "wrong"),
+        ([0.33, 20.67], 1.3349, "early"),
+        ([0.3349, 20.6667], 1.33, "early"),
     ],
 )
 def test_centers_and_inertia_are_each_held_to_their_own_digits(centers, inertia, verdict):
@@ -180,26 +193,6 @@ def test_centers_and_inertia_are_each_held_to_their_own_digits(centers, inertia,
 def test_a_finding_shows_centers_to_the_digits_that_matter():
     report = check([0, 0, 10, 11], labels=[0, 0, 0, 1])
     assert "whose center 3.333 is 6.66667 away" in report.findings[0]
-
-
-def test_a_wrong_answer_needs_no_search_where_no_run_has_a_choice(monkeypatch):
-    random = Random(0)
-    points = [(random.random(), random.random()) for _ in range(400)]
-    monkeypatch.delattr(Search, "__iter__")
-    assert check(points, labels=[0, 1, 2, 3] * 100, initial=points[:4]).verdict == "wrong"
-
-
-def test_every_tie_and_empty_cluster_counts_as_a_fork():
-    random, seen = Random(0), set()
-    for _ in range(500):
-        points = [random.randrange(30) for _ in range(12)]
-        start = random.sample(range(30), 3)
-        problem = pose(points, initial=start, rules=None, precision=Precision())
-        search = Search(problem)
-        list(search)
-        assert may_fork(problem) == (search.met_tie or search.met_empty)
-        seen.add(may_fork(problem))
-    assert seen == {True, False}
 
 
 def test_a_documented_tolerance_is_early():
@@ -254,6 +247,7 @@ def test_a_large_offset_does_not_excuse_a_wrong_center():
     assert check(points, **answer, centers=[right[0] + 0.125, right[1]]).verdict == "wrong"
 
 
+@pytest.mark.slow
 def test_a_billionth_is_caught_among_many_points():
     random = Random(0)
     points = [random.uniform(0, 10) for _ in range(100_000)]
@@ -262,20 +256,61 @@ def test_a_billionth_is_caught_among_many_points():
     assert not check(points, centers=[mean + 1e-9])
 
 
-def test_too_many_ties_give_undecided_and_never_a_pass():
-    points = [(0, y) for y in range(40)]  # each is as near to one start as to the other
-    report = check(
-        points, labels=[0, 1] * 20, centers=[(0, 19), (0, 20)], initial=[(-1, 0), (1, 0)]
-    )
-    assert report.verdict == "early"  # its own labels are tried first
-    report = check(points, centers=[(0, 19), (0, 20.01)], initial=[(-1, 0), (1, 0)])
-    assert report.verdict == "undecided" and not report.ok
+def test_after_a_tie_any_fixed_point_passes_and_nothing_else():
+    points, start = [(0, y) for y in range(40)], [(-1, 0), (1, 0)]  # every point is tied
+    assert check(points, centers=[(0, 9.5), (0, 29.5)], initial=start)
+    assert check(points, centers=[(0, 9), (0, 31.01)], initial=start).verdict == "early"
+    assert check(points, labels=[0, 1] * 20, initial=start).verdict == "wrong"
 
 
-def test_an_undecided_answer_that_is_no_fixed_point_is_said_to_be_none():
-    points, start = [(0, y) for y in range(40)], [(-1, 0), (1, 0)]
-    report = check(points, centers=[(0, 9), (0, 31.01)], initial=start)
-    assert report.verdict == "undecided" and "cannot pass" in str(report)
+def test_the_measures_are_those_of_one_more_pass():
+    """The means are 4 and 11, their border is 7.5, and the inertia falls from 56 to 21."""
+    report = check([0, 2, 10, 11], labels=[0, 0, 0, 1])
+    assert (report.moved, report.gain) == (1 / 4, 35 / 56)
+    assert report.drift == pytest.approx(2.5 / sqrt(56 / 4))
+    report = check(PAIRS, labels=[0, 0, 1, 1], centers=[0.5, 11])
+    assert (report.moved, report.gain) == (0, 0.5 / 1.5)
+    assert report.drift == pytest.approx(0.5 / sqrt(1.5 / 4))
+    report = check([3, 3], labels=[0, 1])
+    assert (report.ok, report.moved, report.drift, report.gain) == (True, 0, 0, 0)
+
+
+def test_an_early_answer_needs_no_start_and_is_ok_only_where_that_is_allowed():
+    step = model.lloyd([(x,) for x in CREEPING], [(x,) for x in CREEPING[:5]])[9]
+    for answer in {"labels": step.labels}, {"centers": step.means}:
+        report = check(CREEPING, **answer)
+        assert (report.verdict, report.ok, report.causes) == ("early", False, ())
+        assert "One more pass would change" in str(report)
+        assert check(CREEPING, **answer, allow_early=True)
+    assert not check(CREEPING, labels=[0, 1] * 20, allow_early=True)
+    assert not check([0, 5, 10], centers=[5.01], allow_early=True)
+
+
+def test_a_timestamp_column_excuses_nothing_in_the_others():
+    points = [(1.7e18, y) for y in (0, 1, 100, 101)]
+    assert check(points, labels=[0, 0, 1, 1])
+    assert not check(points, labels=[0, 1, 0, 1])
+    assert not check(points, centers=[(1.7e18, 0.6), (1.7e18, 100.5)])
+
+
+def test_a_constant_column_may_hold_the_rounding_of_its_sum():
+    points = [(0.1, y % 2) for y in range(300)]
+    assert check(points, centers=[(reduce(add, [0.1] * 300) / 300, 0.5)])
+
+
+def test_values_next_to_the_largest_double_pass():
+    points = [1.797e308, 1.796e308, 1.7969e308, -1.797e308, -1.79e308]
+    ours = kmeans(points, 2)
+    assert check(points, labels=ours.labels, centers=ours.centers, inertia=ours.inertia)
+
+
+def test_hartigans_fixed_point_is_named_and_exact_means_are_no_integer_means():
+    answer = {"labels": [1, 2, 2], "centers": [0, 4]}
+    assert outcome([0, 3, 5], **answer, initial=[3, 5]) == ("wrong", "hartigan")
+
+
+def test_no_cause_is_named_that_a_tie_explains_as_well():
+    assert check([0, 2, 3], labels=[1, 0, 0], centers=[3, 1], initial=[3, 2]).causes == ()
 
 
 def test_rules_that_stop_early_cannot_be_judged_without_a_start():
@@ -297,6 +332,9 @@ def test_the_inertia_of_a_capped_run_is_not_called_wrong_for_want_of_its_other_h
 
 def test_exact_and_integer_rules_keep_their_numbers():
     assert check(THIRDS, centers=[Fraction(1, 3), Fraction(62, 3)], rules="exact")
+    assert outcome([10**20, 10**20 + 2], centers=[10**20 + 1000], initial=[0], rules="exact") == (
+        "wrong",
+    )
     big = [10**20, 10**20 + 3]
     assert check(big, centers=[10**20 + 1], rules="integer-tutorial")
     assert not check(big, centers=[10**20 + 2], rules="integer-tutorial")
@@ -343,6 +381,8 @@ def test_a_malformed_answer_is_wrong_and_no_error(answer):
         {"precision": "float16"},
         {"digits": -1},
         {"significant": 0},
+        {"allow_early": "yes"},
+        {"executor": 2},
     ],
 )
 def test_a_malformed_question_is_an_error(question):

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
-from ..support import IRIS, cli
+from kmeans_ref import check
+
+from ..support import IRIS, cli, iris, need_module
 
 SHOPS = "size,spend,w\n1,100,1\n2,130,3\n,90,1\n8,900,2\n9,800,0\n7,1000,1\n3,450,1\n"
 
@@ -39,7 +41,9 @@ def fitted(table, options):
 def test_a_stored_result_passes_until_any_part_of_it_is_damaged(options, shops):
     result = fitted(shops, options)
     assert result["labels"][2] is None
-    assert checked(shops, result) == {"verdict": "pass", "causes": [], "findings": []}
+    report = checked(shops, result)
+    assert (report["verdict"], report["causes"], report["findings"]) == ("pass", [], [])
+    assert report["moved"] == 0 and max(report["drift"], report["gain"]) < 1e-12
     for damage in (
         {"labels": [result["labels"][3], *result["labels"][1:]]},
         {"centers": [[5] * len(result["columns"]), *result["centers"][1:]]},
@@ -78,7 +82,7 @@ def test_a_column_of_labels_is_judged(tmp_path):
     cli("fit", IRIS, "-k", 3, "--output", tmp_path / "out.csv")
     assert cli("check", tmp_path / "out.csv", "--labels", "cluster").returncode == 0
     species = cli("check", IRIS, "--labels", "species")
-    assert species.returncode == 1 and species.stdout.startswith("wrong")
+    assert species.returncode == 1 and "One more pass would change 7.3%" in species.stdout
     assert 'cluster 0 is "setosa"' in species.stderr
 
 
@@ -86,7 +90,8 @@ def test_a_column_of_labels_is_judged(tmp_path):
     "words, stdin",
     [
         ([], ""),
-        (["-", "--labels", "species"], "{}"),
+        (["-", "--labels", "species"], '{"labels": [0]}'),
+        (["--centers", "nowhere.npy"], ""),
         (["--labels", "nothing"], ""),
         (["-"], "not JSON"),
         (["-"], '{"centers": [[1, 2]]}'),
@@ -95,3 +100,61 @@ def test_a_column_of_labels_is_judged(tmp_path):
 def test_bad_usage_exits_2_without_a_traceback(words, stdin):
     done = cli("check", IRIS, *words, input=stdin)
     assert (done.returncode, done.stdout) == (2, "") and "Traceback" not in done.stderr
+
+
+def test_a_start_counts_as_text_as_a_file_or_as_a_key(tmp_path):
+    (tmp_path / "x.csv").write_text("x\n0\n3\n5\n")
+    (tmp_path / "start.csv").write_text("x\n3\n5\n")
+    answer = {"centers": [[0], [4]]}
+    assert checked(tmp_path / "x.csv", answer)["verdict"] == "pass"
+    report = checked(tmp_path / "x.csv", {**answer, "initial": [[3], [5]]})
+    assert report["causes"] == ["hartigan"]
+    for start in "3;5", tmp_path / "start.csv":
+        assert checked(tmp_path / "x.csv", answer, "--initial", start) == report
+
+
+def test_k_says_how_many_clusters_were_asked_for():
+    assert checked(IRIS, {"labels": [0] * 150})["verdict"] == "pass"
+    assert checked(IRIS, {"labels": [0] * 150}, "-k", 3)["verdict"] == "wrong"
+
+
+def test_allow_early_changes_the_exit_code_and_not_the_verdict():
+    answer = cli("fit", IRIS, "--initial=5,3,1,0;6,3,4,1;7,3,6,2", "--max-iterations=1", "--json")
+    for options, code in ([], 1), (["--allow-early"], 0):
+        done = cli("check", IRIS, "-", *options, input=answer.stdout)
+        assert done.returncode == code and done.stdout.startswith("early")
+
+
+@pytest.mark.parametrize(
+    "labels, centers",
+    [
+        ("0\n0\n1\n1\n", "0,0.5\n9,8.5\n"),
+        ('"","x"\n"1",1\n"2",1\n"3",2\n"4",2\n', '"","y","x"\n"1",0.5,0\n"2",8.5,9\n'),  # R
+        ("0.000e+00\n0.000e+00\n1.000e+00\n1.000e+00\n", "0.0e+00 5.0e-01\n9.0e+00 8.5e+00\n"),
+        (",0\n0,0\n1,0\n2,1\n3,1\n", ",0,1\n0,0.0,0.5\n1,9.0,8.5\n"),  # pandas
+    ],
+)
+def test_labels_and_centers_come_in_files_as_programs_write_them(labels, centers, tmp_path):
+    for name, text in {"x": "x,y\n0,0\n0,1\n9,8\n9,9\n", "l": labels, "c": centers}.items():
+        (tmp_path / name).write_text(text)
+    done = cli("check", "x", "--labels", "l", "--centers", "c", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_npy_files_of_any_layout_get_the_same_report(tmp_path):
+    numpy = need_module("numpy")
+    points = numpy.array(iris())
+    labels = numpy.repeat([0, 1, 2], 50)
+    centers = numpy.array([points[labels == j].mean(axis=0) for j in range(3)])
+    expected, reports = check(points, labels=labels, centers=centers), []
+    for order, kind in ("C", "i8"), ("F", ">f4"):
+        for name, values in {"x": points, "c": centers, "l": labels.astype(kind)}.items():
+            numpy.save(tmp_path / name, numpy.asarray(values, order=order))
+        words = ["check", "x.npy", "--labels", "l.npy", "--centers", "c.npy"]
+        reports.append(cli(*words, cwd=tmp_path).stdout)
+    assert reports == [f"{expected}\n"] * 2
+
+    points[7, 2] = float("nan")
+    numpy.save(tmp_path / "x", points)
+    done = cli(*words, cwd=tmp_path)
+    assert done.returncode == 2 and "row 8, column 3" in done.stderr

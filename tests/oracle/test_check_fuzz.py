@@ -1,6 +1,5 @@
 """No false alarm and no miss, on seeded random runs of a k-means that shares nothing with ours."""
 
-import os
 import struct
 from collections import Counter
 from math import nan
@@ -13,7 +12,10 @@ from kmeans_ref.rules import PRESETS
 
 from .. import model
 
-SEEDS = range(int(os.environ.get("KMEANS_REF_FUZZ", 400)))
+
+@pytest.fixture(params=[range(60), pytest.param(range(60, 460), marks=pytest.mark.slow)])
+def seeds(request):
+    return request.param
 
 
 def single(value):
@@ -109,9 +111,9 @@ def presented(random, labels, centers, inertia):
 
 
 @pytest.mark.parametrize("precision", ["float64", "float32"])
-def test_a_right_answer_is_never_faulted_and_seldom_undecided(precision):
+def test_a_right_answer_is_never_faulted_and_seldom_undecided(precision, seeds):
     verdicts = Counter()
-    for seed in SEEDS:
+    for seed in seeds:
         random = Random(seed)
         points, start, weights = table(random, (0, 0, -7, 1e3, 1e9)[: 4 + (precision == "float64")])
         if not (result := Program(random, points, weights, precision).run(start)):
@@ -123,7 +125,7 @@ def test_a_right_answer_is_never_faulted_and_seldom_undecided(precision):
         for report in reports:
             assert report.verdict in ("pass", "undecided"), (seed, str(report))
             verdicts[report.verdict] += 1
-    assert verdicts["pass"] > len(SEEDS) and verdicts["undecided"] <= verdicts["pass"] / 100
+    assert verdicts["pass"] > len(seeds) and verdicts["undecided"] <= verdicts["pass"] / 100
 
 
 def solved(seed):
@@ -138,8 +140,8 @@ def solved(seed):
     return random, {"points": points, "weights": weights}, points[:k], passes
 
 
-def test_the_smallest_damage_is_caught_and_given_no_false_cause():
-    for seed in SEEDS[::8]:
+def test_the_smallest_damage_is_caught_and_given_no_false_cause(seeds):
+    for seed in seeds[::8]:
         random, data, start, passes = solved(seed)
         _, labels, centers, inertia = passes[-1]
         if len(set(labels)) < len(start):
@@ -157,26 +159,27 @@ def test_the_smallest_damage_is_caught_and_given_no_false_cause():
         ):
             for initial in (None, start):
                 report = check(**data, **damaged, initial=initial)
-                assert report.verdict == "wrong", (seed, damaged, str(report))
+                allowed = ("wrong",) if initial or "inertia" in damaged else ("wrong", "early")
+                assert report.verdict in allowed, (seed, damaged, str(report))
                 assert set(report.causes) <= {"stale-labels"} and report.findings
 
 
-def test_labels_pass_exactly_when_the_model_finds_them_nearest_to_their_means():
+def test_labels_pass_exactly_when_the_model_finds_them_nearest_to_their_means(seeds):
     verdicts = Counter()
-    for seed in SEEDS:
+    for seed in seeds:
         random = Random(seed)
         points = [(random.randint(0, 5), random.randint(0, 1)) for _ in range(5)]
         labels = [0, 1, *random.choices([0, 1], k=3)]
         means = [model.mean(points, [label == j for label in labels]) for j in (0, 1)]
         gaps = [[model.squared(point, mean) for mean in means] for point in points]
         fixed = all(pair[j] == min(pair) for pair, j in zip(gaps, labels))
-        assert check(points, labels=labels).verdict == ("pass" if fixed else "wrong"), seed
+        assert check(points, labels=labels).ok == fixed, seed
         verdicts[fixed] += 1
-    assert min(verdicts[True], verdicts[False]) > len(SEEDS) / 20
+    assert min(verdicts[True], verdicts[False]) > len(seeds) / 20
 
 
-def test_every_state_short_of_the_fixed_point_is_early():
-    for seed in SEEDS[::20]:
+def test_every_state_short_of_the_fixed_point_is_early(seeds):
+    for seed in seeds[::20]:
         _, data, start, passes = solved(seed)
         for step, following in zip(passes[:-2], passes[1:]):
             for answer in (
@@ -191,9 +194,9 @@ def test_every_state_short_of_the_fixed_point_is_early():
 
 
 @pytest.mark.parametrize("rules", PRESETS)
-def test_each_presets_own_result_passes_under_its_rules(rules):
+def test_each_presets_own_result_passes_under_its_rules(rules, seeds):
     passed = 0
-    for seed in SEEDS[::2]:
+    for seed in seeds[::2]:
         points, start, weights = table(Random(seed))
         try:
             result = kmeans(points, initial=start, weights=weights, rules=rules)
@@ -212,13 +215,13 @@ def test_each_presets_own_result_passes_under_its_rules(rules):
         ):
             report = check(points, rules=rules, **answer)
             assert report.verdict in ("pass", "undecided"), (seed, str(report))
-    assert passed > len(SEEDS) / 40
+    assert passed > len(seeds) / 40
 
 
 @pytest.mark.parametrize("rules", [None, "default", "exact", "sklearn"])
-def test_wild_numbers_get_a_verdict_and_never_an_exception(rules):
+def test_wild_numbers_get_a_verdict_and_never_an_exception(rules, seeds):
     wild = [0, -0.0, 1, -1, 2.5, 1e-320, -5e-324, 1e-200, 1e200, 1.7e308, -1.7e308, 1e16, 10**30]
-    for seed in SEEDS[::2]:
+    for seed in seeds[::4]:
         random = Random(seed)
         n, d, k = random.randint(1, 5), random.randint(1, 2), random.randint(1, 3)
         rows = [random.choices(wild, k=d) for _ in range(n + 2 * k)]

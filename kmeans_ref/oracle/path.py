@@ -1,0 +1,196 @@
+"""Lloyd's path from the given start, and how far every right program must share it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import islice, product, repeat
+from math import dist, fsum, hypot, inf, prod
+from operator import mul
+
+from ..clustering import Clustering
+from ..clustering.result import conclude
+from ..dataset import Dataset, group
+from ..fast.scan import Scan
+from ..lloyd import Centers, KMeansError, Number, Row, assign, nearest, squared_distance, update
+from ..rules import Rules, passes, scan_for
+from ..rules.arithmetic import Rounded
+from .faults import Allowance, Fault
+from .precision import Precision
+from .problem import SMALL, Problem
+
+
+class Reference(Scan):
+    """A scan that is `lloyd.py` itself."""
+
+    def __init__(self, data: Dataset, rules: Rules) -> None:
+        super().__init__(data)
+        self.rounding = rules.arithmetic.number
+
+    def labels(self, centers: Centers) -> Sequence[int]:
+        return [nearest(point, centers) for point in self.data.points]
+
+    def means(self, centers: Centers) -> list[Row | None]:
+        weights = self.data.weights or [1] * len(self.data)
+        clusters = assign(self.data.points, centers, weights)
+        means = zip(update(clusters, weights, self.rounding), clusters)
+        return [mean if any(weights[i] for i in c.indices) else None for mean, c in means]
+
+
+class Path:
+    """A run under the problem's rules, or else the default ones. It is made on first use."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.rules = problem, problem.rules or Rules()
+        self._forks: dict[tuple[str, bool], int | None] = {}
+
+    @cached_property
+    def scan(self) -> Scan:
+        data, rules = self.problem.table.whole, self.rules
+        exact = (rules.arithmetic, rules.ties) == (self.problem.arithmetic, "first")
+        if exact and self.problem.small:
+            return Reference(data, rules)
+        return scan_for(data, self.problem.k, rules)
+
+    @cached_property
+    def _run(self) -> tuple[list[Centers], Clustering[Number] | None]:
+        trail = [self.problem.initial or ()]
+        with suppress(KMeansError):  # in which some rules end, on an empty cluster or an overflow
+            for centers, means, stop in passes(self.scan, trail[0], self.rules):
+                trail.append(means)
+                self.problem.tell("lloyd", len(trail) - 1, None)
+                if stop:
+                    return trail, conclude(
+                        self.scan, self.rules, len(trail) - 1, centers, means, stop
+                    )
+        return trail, None
+
+    @property
+    def trail(self) -> list[Centers]:
+        """The start, and the centers after each pass."""
+        return self._run[0]
+
+    @property
+    def end(self) -> Clustering[Number] | None:
+        """What the rules return, unless they end in an error."""
+        return self._run[1]
+
+    @property
+    def emptied(self) -> int:
+        """How many clusters are empty in some pass."""
+        steps = map(self.scan.means, self.trail[:-1])
+        return len({j for means in steps for j, mean in enumerate(means) if mean is None})
+
+    def fork(self, allowance: Allowance) -> int | None:
+        """The first pass at which right programs may part ways, if there is one."""
+        precision = allowance.precision
+        key = precision.name, precision.cancels
+        if key not in self._forks:
+            widest = Allowance(allowance.measures, replace(precision, cancels=True))
+            may_fork = allowance.unit and (precision.cancels or self.fork(widest))
+            self._forks[key] = self._first_fork(allowance) if may_fork else None
+        return self._forks[key]
+
+    def _first_fork(self, allowance: Allowance) -> int | None:
+        """Follow the path again, with no accelerator. A point is measured again only once the
+        centers have moved by as much as it had room. Where `fast/` went another way, that counts
+        as a fork too, so nobody is accused on its word alone."""
+        data = self.problem.table.whole
+        labels, rooms = [0] * len(data), [0.0] * len(data)
+        for number, (centers, means) in enumerate(zip(self.trail, self.trail[1:]), 1):
+            self.problem.tell("ties", number, len(self.trail) - 1)
+            for i in [i for i, room in enumerate(rooms) if room <= 0]:
+                point = data.points[i]
+                gaps = list(map(dist, repeat(point), centers))
+                best, second, *_ = sorted([*gaps, inf])
+                labels[i], reach = gaps.index(best), allowance.reach(point, best)
+                rooms[i] = second - reach if len(gaps) > 1 else inf
+                if not rooms[i] > 0:
+                    close = [j for j, gap in enumerate(gaps) if not gap > reach]
+                    if not self._rules_decide(point, [centers[j] for j in close]):
+                        return number
+                    labels[i] = close[0 if self.rules.ties == "first" else -1]
+            if not self._is_confirmed(labels, means, allowance):
+                return number
+            shifts = [1.01 * shift for shift in map(dist, centers, means)]
+            longest = max(shifts)
+            rooms = [room - shifts[j] - longest for room, j in zip(rooms, labels)]
+        return None
+
+    def _rules_decide(self, point: Row, close: Sequence[Row]) -> bool:
+        """Given rules decide an exact tie; but scikit-learn shifts the data, which rounds it."""
+        decide = self.problem.rules and self.rules.name != "sklearn"
+        return bool(decide) and len({squared_distance(point, center) for center in close}) == 1
+
+    def _is_confirmed(self, labels: Sequence[int], means: Centers, allowance: Allowance) -> bool:
+        """Whether these labels leave no cluster empty, and give these means."""
+        data = self.problem.table.whole
+        for members, mean in zip(group(labels, len(means)), means):
+            weights = [data.weights[i] if data.weights else 1 for i in members]
+            if not any(weights):
+                return bool(self.problem.rules) and self.rules.empty == "keep"
+            if not self.problem.small and self.rules.arithmetic == Rounded():
+                total = sum(weights)
+                shares = [weight / total for weight in weights]
+                columns = zip(*[data.points[i] for i in members])
+                plain = [fsum(map(mul, column, shares)) for column in columns]
+                if (
+                    dist(plain, mean)
+                    > 1e-12 * dist(mean, [0] * len(mean)) + 1e-9 * allowance.spread
+                ):
+                    return False
+        return True
+
+
+def position(trail: Sequence[Centers], allowance: Allowance, are_means: bool) -> int | None:
+    """After how many passes a run shows the half of the answer that is right."""
+    m = allowance.measures
+    if are_means:  # of its labels, which no printing has blurred
+        allowance = Allowance(m, Precision(allowance.precision.name))
+    centers, states = m.means if are_means else m.centers, islice(enumerate(trail), are_means, None)
+    return next((passes for passes, state in states if are_among(centers, state, allowance)), None)
+
+
+def are_among(centers: Centers, state: Centers, allowance: Allowance) -> bool:
+    """Whether the centers of the answer's filled clusters are those of a state, in any order."""
+    free = list(state)
+    for j in allowance.measures.filled:
+        partner = min(free, key=partial(dist, centers[j]))
+        if allowance.center_fault(j, centers[j], partner):
+            return False
+        free.remove(partner)
+    return True
+
+
+def other_labellings(
+    allowance: Allowance, faults: Sequence[Fault], path: Path | None
+) -> tuple[list[list[int]], bool]:
+    """For centers alone: other ways to break their near-ties, if those could mend the faults; and
+    whether printing leaves more ways than can be tried."""
+    m = allowance.measures
+    data, centers = m.problem.table.whole, m.centers
+    blurs = [hypot(*map(allowance.precision.printing, center)) for center in centers]
+    options, pull = [[own] for own in m.labels], 0.0  # that the near-ties have on any center
+    for i in m.close_calls:
+        point, own = data.doubles[i], m.labels[i]
+        reach = allowance.reach(point, dist(point, centers[own]) + blurs[own])
+        close = [j for j, c in enumerate(centers) if c and dist(point, c) <= reach + blurs[j]]
+        options[i] += [j for j in close if j != own]
+        pull += reach * (data.weights[i] if data.weights else 1) if len(close) > 1 else 0
+    off = [fault.where for fault in faults if fault.kind == "mean"]
+    errors = [(m.weights[j], dist(centers[j], m.means[j]) - blurs[j]) for j in off]
+    if not pull or any(error > 0 and weight > 2 * pull / error for weight, error in errors):
+        return [], False
+
+    ways = list(map(list, islice(product(*options), 1, 1 + min(2 * SMALL // m.problem.size, 32))))
+    untried = len(ways) + 1 < prod(map(len, options))
+    ways.append(list(map(max, options)))
+    placed = [j for j, center in enumerate(centers) if center]
+    there = tuple(centers[j] for j in placed)
+    for run in path, Path(replace(m.problem, initial=there, k=len(there))):
+        if run and run.end:  # the likeliest labels are those at which Lloyd rests
+            names = [placed[nearest(center, there)] for center in run.end.centers]
+            ways.insert(0, [names[j] for j in run.end.labels])
+    return ways, untried and any(blurs)

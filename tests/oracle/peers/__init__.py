@@ -1,1 +1,0 @@
-"""Real libraries before the oracle. `python -m tests.oracle.peers` rewrites docs/peers.md."""

@@ -1,0 +1,130 @@
+"""Each mistake is made by a small program that shares nothing with the oracle's replay."""
+
+from collections import Counter
+from math import dist, isnan, nan
+from random import Random
+from statistics import median
+
+import pytest
+
+from kmeans_ref import check
+from kmeans_ref.oracle.causes import fitting, shows
+from kmeans_ref.oracle.problem import pose
+
+
+def label(point, centers, mistake):
+    best, found = 1e6 if mistake == "small-infinity" else float("inf"), 0
+    for j, center in enumerate(centers[:-1] if mistake == "center-skipped" else centers):
+        gaps = [x - c for x, c in zip(point, center)]
+        gaps = gaps[:2] if mistake == "axis-ignored" else gaps
+        size = sum(abs(gap) if mistake == "manhattan" else gap * gap for gap in gaps)
+        if isnan(size):
+            return j
+        if size < best:
+            found, best = j, best if mistake == "best-not-updated" and j else size
+    return found
+
+
+def average(xs, old, mistake):
+    if mistake == "pairwise-average":
+        for x in xs:
+            old = (old + x) / 2
+        return old
+    return {
+        "integer-means": int(sum(xs) / len(xs)),
+        "rounded-means": round(sum(xs) / len(xs)),
+        "medians": median(xs),
+        "wrong-count": sum(xs) / (len(xs) + 0.1),
+    }.get(mistake, sum(xs) / len(xs))
+
+
+def program(points, centers, mistake):
+    groups = [[] for _ in centers]
+    for _ in range(100):
+        labels = [label(point, centers, mistake) for point in points]
+        groups = groups if mistake == "sums-not-reset" else [[] for _ in centers]
+        for point, j in zip(points, labels):
+            groups[j].append(point)
+        old, centers = centers, []
+        for group, center in zip(groups, old):
+            kept = [nan] * len(center) if mistake == "nan-center" else center
+            centers.append([average(*pair, mistake) for pair in zip(zip(*group), center)] or kept)
+        moves = [[y - x for x, y in zip(a, b)] for a, b in zip(old, centers)]
+        if mistake == "signed-shift" and max(map(max, moves)) <= 0:
+            break
+        if (any if mistake == "and-instead-of-or" else all)(not any(move) for move in moves):
+            break
+    return {"labels": labels, "centers": centers}
+
+
+def case(seed, mistake):
+    random = Random(seed)
+    d, k = 1 if mistake == "signed-shift" else 3, 2 if mistake in NEED_EVERY_START else 3
+    span = 1500 if mistake == "small-infinity" else 100
+    points = [[random.uniform(0, span) for _ in range(d)] for _ in range(8 if k == 2 else 40)]
+    return points, random.sample(points, k)
+
+
+NEED_EVERY_START = ("sums-not-reset", "signed-shift")
+MISTAKES = [
+    *NEED_EVERY_START,
+    *("manhattan", "axis-ignored", "center-skipped", "best-not-updated", "small-infinity"),
+    *("integer-means", "rounded-means", "medians", "wrong-count", "pairwise-average"),
+]
+
+
+@pytest.mark.parametrize("given", [True, False], ids=["given start", "own start"])
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_a_mistake_fits_every_answer_that_it_spoils_and_is_mostly_named(mistake, given):
+    spoiled, names = 0, Counter()
+    for seed in range(200):
+        points, start = case(seed, mistake)
+        answer = program(points, start, mistake)
+        question = {"initial": start} if given else {"k": len(start)}
+        if not check(points, **answer).broken & {"mean", "nearest"}:
+            continue
+        assert mistake in fitting(pose(points, **question), answer), seed
+        names.update(check(points, **question, **answer).causes)
+        if (spoiled := spoiled + 1) == 4:
+            break
+    assert spoiled == 4
+    if given or mistake != "signed-shift":  # from an unknown start, one answer cannot show a stop
+        assert names[mistake] >= 2 and names[mistake] == max(names.values()), names
+
+
+@pytest.mark.parametrize("question", [{"initial": [[0], [10], [99]]}, {"k": 3}])
+def test_a_nan_that_spoils_the_other_clusters_is_named(question):
+    points = [[0], [1], [10], [11]]
+    report = check(points, **program(points, [[0], [10], [99]], "nan-center"), **question)
+    assert (report.verdict, report.causes) == ("wrong", ("nan-center",))
+    assert check(points, centers=[nan] * 3, **question).causes == ("nan-center",)
+
+
+def test_a_stop_without_abs_fits_where_every_move_is_down():
+    answer = {"centers": [4, 1.5]}
+    assert "signed-shift" in fitting(pose([4, 3, 0], initial=[4, 3]), answer)
+    report = check([0, 1, 8, 10], centers=[3, 10], initial=[8, 11])  # 8 is now nearer to 10
+    assert (report.verdict, report.causes) == ("early", ("signed-shift",))
+
+
+def test_a_mistake_shows_only_on_a_case_where_it_ends_elsewhere():
+    problem = pose([0, 1, 4], initial=[1, 0])
+    assert shows(problem, "and-instead-of-or") and shows(problem, "integer-means")
+    assert not shows(problem, "manhattan") and not shows(problem, "empty-to-origin")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mistake", ["manhattan", "axis-ignored", "integer-means", "medians"])
+def test_a_mistake_is_named_on_a_large_table_with_no_start(mistake):
+    random = Random(0)
+    middles = [[random.uniform(0, 60) for _ in range(8)] for _ in range(6)]
+    points = [[random.gauss(x, 20) for x in random.choice(middles)] for _ in range(4500)]
+    report = check(points, **program(points, middles, mistake))
+    assert (report.verdict, report.causes) == ("wrong", (mistake,))
+
+
+def test_a_right_early_stop_is_blamed_on_no_mistake_in_a_pass():
+    for seed in range(25):
+        points, start = case(seed, "")
+        labels = [min(range(3), key=lambda j: dist(point, start[j])) for point in points]
+        assert check(points, labels=labels).causes == (), seed
