@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import chain
 from math import isfinite
 from sys import float_info
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar, cast
 
 from ..dataset import Dataset
 from ..files.npy import Npy
@@ -38,10 +39,12 @@ class Table:
 
     @classmethod
     def of(cls, points: object, weights: object, read: Reader) -> Table:
+        values: Callable[[int, int], Callable[[], Iterable[Number]]]
         if isinstance(points, Npy):
             (n, d), values = (points.rows, points.columns), partial(partial, points.read)
         elif _is_large_array(points):
-            (n, d), values = points.shape, lambda a, b: points[a:b].ravel().tolist  # type: ignore[attr-defined, index, assignment]
+            array = cast("Array", points)
+            (n, d), values = array.shape, lambda a, b: partial(_flat, array[a:b])
         else:
             return cls.holding(read_data(points, weights, read))
         w = None if weights is None else read_weights(weights, read, n)
@@ -71,6 +74,17 @@ class Table:
         return tuple(self.cut(i, i + 1)().values)
 
 
+class Array(Protocol):
+    shape: tuple[int, int]
+
+    def __getitem__(self, rows: slice) -> Array: ...
+    def tolist(self) -> list[list[Number]]: ...
+
+
+def _flat(array: Array) -> Iterable[Number]:
+    return chain.from_iterable(array.tolist())
+
+
 def _is_large_array(points: object) -> bool:
     """Whether it is a plain NumPy array of numbers, too large to turn into lists at once."""
     plain = type(points).__name__ in ("ndarray", "memmap") and getattr(points, "ndim", 0) == 2
@@ -79,7 +93,7 @@ def _is_large_array(points: object) -> bool:
 
 
 def _checked(
-    raw: Callable[[], Sequence[Number]], first: int, d: int, w: list[Number] | None, read: Reader
+    raw: Callable[[], Iterable[Number]], first: int, d: int, w: list[Number] | None, read: Reader
 ) -> Dataset:
     values = list(raw())
     if not isfinite(sum(values)) and not all(map(isfinite, values)):
@@ -127,9 +141,9 @@ class Problem:
         """The first row of each chunk, and what the job makes of the chunk and its labels."""
         step = max(CHUNK // self.table.dimensions, 256)
         firsts = range(0, self.table.count, step)
-        chunks = (self.table.cut(first, first + step) for first in firsts)
+        chunks = [self.table.cut(first, first + step) for first in firsts]
         spread = self.executor.map if self.executor and len(firsts) > 1 else map
-        results = spread(job, chunks, (labels[first : first + step] for first in firsts))
+        results = spread(job, chunks, [labels[first : first + step] for first in firsts])
         for done, pair in enumerate(zip(firsts, results), 1):
             self.tell(stage, done, len(firsts))
             yield pair

@@ -11,7 +11,7 @@ from math import inf
 from ..lloyd import Number
 from . import messages
 from .answer import Answer
-from .faults import CAP, HALVES, Allowance, Fault
+from .faults import HALVES, Allowance, Fault
 from .measures import Measures, measure
 from .path import Path, other_labellings, position
 from .precision import Precision
@@ -133,7 +133,7 @@ def _without_start(ruling: Ruling) -> Ruling:
         if rules.returns == "previous" and ruling.broken == lagging and m.shift < rules.tolerance:
             return Ruling("pass", ruling.allowance)
         both = m.answer.labels and m.answer.centers
-        if filled > 1 and _may_lag(ruling, inf) and (ruling.broken == lagging or not both):
+        if filled > 1 and _may_lag(ruling) and (ruling.broken == lagging or not both):
             return ruling.saying("undecided", messages.NEEDS_START)
     return _short_of_rest(ruling)
 
@@ -141,7 +141,7 @@ def _without_start(ruling: Ruling) -> Ruling:
 def _from_start(ruling: Ruling, path: Path) -> Ruling:
     m, at_rest = ruling.measures, not ruling.broken
     passes = position(path.trail, ruling.allowance, "mean" not in ruling.broken)
-    if passes == 0 or not _may_lag(ruling, inf):
+    if passes == 0 or not _may_lag(ruling):
         return ruling
     if passes and not at_rest:
         if "inertia" in ruling.broken:  # it may be that of the pass before
@@ -170,8 +170,7 @@ def _from_start(ruling: Ruling, path: Path) -> Ruling:
 def _short_of_rest(ruling: Ruling) -> Ruling:
     """One half is right, and no path shows the answer. It is early if it is close to rest."""
     m = ruling.measures
-    ceiling = m.inertia / (1 - (CLOSE if ruling.broken & HALVES else Fraction(CAP)))
-    early = m.problem.k > 1 and is_close(m) and _may_lag(ruling, ceiling)
+    early = m.problem.k > 1 and is_close(m) and _may_lag(ruling)
     return ruling.saying("early" if early else "wrong")
 
 
@@ -183,7 +182,7 @@ def is_close(m: Measures) -> bool:
     return few_move and m.gain < CLOSE and m.drift < 1
 
 
-def _may_lag(ruling: Ruling, ceiling: Number) -> bool:
+def _may_lag(ruling: Ruling, ceiling: Number = inf) -> bool:
     """Whether the inertia is true, or may be that of an earlier half that the answer left out."""
     m, stated = ruling.measures, ruling.measures.answer.inertia
     if stated is None or "inertia" not in ruling.broken:

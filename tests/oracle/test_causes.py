@@ -120,7 +120,8 @@ def test_a_mistake_is_named_on_a_large_table_with_no_start(mistake):
     middles = [[random.uniform(0, 60) for _ in range(8)] for _ in range(6)]
     points = [[random.gauss(x, 20) for x in random.choice(middles)] for _ in range(4500)]
     report = check(points, **program(points, middles, mistake))
-    assert (report.verdict, report.causes) == ("wrong", (mistake,))
+    assert (report.verdict, report.causes[0]) == ("wrong", mistake)
+    assert set(report.causes) <= {mistake, "floor-means"}  # the same, as no mean is negative
 
 
 def test_a_right_early_stop_is_blamed_on_no_mistake_in_a_pass():

@@ -139,12 +139,12 @@ def test_a_fault_in_the_fast_path_accuses_nobody_on_a_large_input(plant, monkeyp
 @pytest.mark.slow
 def test_memory_stays_flat_on_an_array_and_jobs_change_nothing(tmp_path, monkeypatch):
     numpy, peaks = need_module("numpy"), []
-    for n in 8_000, 80_000:
+    for n in 4_000, 40_000:
         labels = numpy.arange(n) % 5
-        points = numpy.random.default_rng(0).normal(20.0 * labels[:, None], 1, (n, 8))
+        points = numpy.random.default_rng(0).normal(20.0 * labels[:, None], 1, (n, 16))
         numpy.save(tmp_path / "x", points), numpy.save(tmp_path / "y", labels)
         with monkeypatch.context() as patch:
-            patch.setattr(problem, "CHUNK", 2**15)
+            patch.setattr(problem, "CHUNK", 2**14)
             tracemalloc.start()
             assert check(points, labels=labels)
             peaks.append(tracemalloc.get_traced_memory()[1])
