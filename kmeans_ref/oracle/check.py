@@ -93,7 +93,7 @@ def judge(
     return Report(
         verdict=verdict,
         causes=names if causes else (),
-        findings=tuple(_findings(ruling, problem.precision)),
+        findings=tuple(_findings(ruling)),
         moved=m.moved,
         drift=m.drift,
         gain=m.gain,
@@ -111,7 +111,7 @@ def _could_be_early(ruling: Ruling) -> bool:
     return kinds <= HALVES and ruling.measures.problem.k > 1 and is_close(ruling.measures)
 
 
-def _findings(ruling: Ruling, declared: Precision) -> Iterator[str]:
+def _findings(ruling: Ruling) -> Iterator[str]:
     yield from messages.findings(ruling.measures, ruling.faults)
     yield from ruling.notes
     needs = ruling.needs
@@ -119,7 +119,5 @@ def _findings(ruling: Ruling, declared: Precision) -> Iterator[str]:
         given = f"with {needs} declared, " if needs and str(needs) else ""
         state = f"Lloyd's state after pass {ruling.passes}"
         yield f"{given}this is {state}, but the run is not over there"
-    if ruling.verdict == "imprecise":
-        yield from messages.rounding(needs, declared)
-        if _could_be_early(ruling) and not (needs and needs.guessed):
-            yield "a run that stopped early would look the same"
+    if ruling.verdict == "imprecise" and _could_be_early(ruling) and ruling.measures.moved:
+        yield "a run that stopped early would look the same"

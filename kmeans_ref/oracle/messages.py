@@ -21,6 +21,7 @@ CANCELLATION = (
     "rounding explains this if squared distances are taken as x*x - 2*x*c + c*c, "
     "which cancels far from the origin; subtract first, and then square"
 )
+COARSE = "float32 is coarse so far from the origin; subtract the mean from the data, and run again"
 WORST_CASE = (
     "rounding can do this at its worst, but a pass allows only a thousandth of the spread; "
     "subtract the mean from the data, or add up in a wider type"
@@ -109,9 +110,10 @@ def elsewhere(path: Path, renumbered: bool) -> str:
     return f"the answer is a fixed point, but this start leads to the centers {reached}"
 
 
-def rounding(needs: Precision | None, declared: Precision) -> Iterator[str]:
-    """What explains an imprecise answer."""
-    if needs and str(needs) != str(declared):
-        yield f"it is right if that is only rounding: declare {needs}"
-    if not needs or needs.cancels:
-        yield CANCELLATION if needs else WORST_CASE
+def rounding(needs: Precision, declared: Precision, passes: bool) -> Iterator[str]:
+    """What looser precision explains an answer."""
+    if str(needs) != str(declared):
+        claim = "it is right if that is only rounding" if passes else "rounding can do this"
+        yield f"{claim}: declare {needs}"
+    if needs.cancels:
+        yield CANCELLATION

@@ -60,39 +60,41 @@ def best_ruling(problem: Problem, answers: Sequence[Answer]) -> tuple[Ruling, Pa
 def _rule(m: Measures, path: Path | None) -> Ruling:
     """The verdict under the declared precision, unless a looser one explains the answer."""
     ruling = _under(m.problem.precision, m, path)
-    if ruling.verdict not in ("pass", "imprecise") and not ruling.passes:
+    if ruling.verdict == "imprecise":
+        ruling = ruling.saying("imprecise", messages.WORST_CASE)
+    elif ruling.verdict != "pass" and not ruling.passes:
         ruling = _with_more_rounding(ruling, m, path)
     # In float32 the worst case covers whole clusters of everyday data, so it proves too little.
     single = (ruling.needs or m.problem.precision).name == "float32"
     if ruling.verdict == "imprecise" and single and not (m.problem.small or is_close(m)):
-        return replace(ruling, verdict="wrong", broken=frozenset(f.kind for f in ruling.faults))
+        kinds = frozenset(fault.kind for fault in ruling.faults)
+        return replace(ruling, verdict="wrong", broken=kinds, notes=(messages.COARSE,))
     return ruling
 
 
 def _with_more_rounding(declared: Ruling, m: Measures, path: Path | None) -> Ruling:
-    """Try few digits and float32, where the numbers point to them, and cancellation."""
+    """Try cancellation, and few digits or float32 where the numbers point to them."""
     own, best = m.problem.precision, declared
-    cancelling = _under(replace(own, cancels=True), m, path)
-    if cancelling.verdict == "pass" and "path" not in declared.broken:
-        return cancelling  # most fast programs work so, and here it has done next to no harm
-    if cancelling.verdict == "imprecise":
-        best = replace(declared, verdict="imprecise", needs=cancelling.allowance.precision)
-    centers, inertia = [x for center in m.answer.centers for x in center], m.answer.inertia
+    cancelling = replace(own, cancels=True)
+    centers, inertia = list(chain(*m.answer.centers)), m.answer.inertia
     parts = [[*centers, inertia], centers, [inertia]] if inertia else [centers]
     guesses = dict.fromkeys(guess for part in parts if part for guess in own.suggested_by(part))
-    for needs in [*guesses, *(replace(guess, cancels=True) for guess in (own, *guesses))]:
+    for needs in [*guesses, cancelling, *(replace(guess, cancels=True) for guess in guesses)]:
         looser = _under(needs, m, path)
         rounded = replace(declared, verdict="imprecise", needs=needs)
+        if looser.verdict == "pass" and needs == cancelling and "path" not in declared.broken:
+            return looser  # most fast programs work so, and here it has done next to no harm
+        if looser.verdict == "pass":
+            return rounded.saying("imprecise", *messages.rounding(needs, own, passes=True))
+
         left = looser.broken - {"empty"}
         mended = left < declared.broken - {"empty"}
-        if looser.verdict == "pass":
-            return rounded
-        if best.verdict != "wrong":
-            continue
-        if looser.verdict == "early" and (mended or looser.passes):
+        # Where cancellation makes noise of the labels, any centers may follow.
+        excused = looser.verdict == "imprecise" or (needs.cancels and mended and left == {"mean"})
+        if best.verdict == "wrong" and looser.verdict == "early" and (mended or looser.passes):
             best = replace(looser, needs=needs)
-        elif looser.verdict == "imprecise" or (needs.cancels and mended and left == {"mean"}):
-            best = rounded  # where cancellation makes noise of the labels, any centers may follow
+        elif excused and (best.verdict == "wrong" or (needs == cancelling and not left)):
+            best = rounded.saying("imprecise", *messages.rounding(needs, own, passes=False))
     return best
 
 

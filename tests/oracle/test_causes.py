@@ -60,7 +60,7 @@ def program(points, centers, mistake):
 def case(seed, mistake):
     random = Random(seed)
     d, k = 1 if mistake == "signed-shift" else 3, 2 if mistake in NEED_EVERY_START else 3
-    span = 1500 if mistake == "small-infinity" else 100
+    span = 2000 if mistake == "small-infinity" else 100
     points = [[random.uniform(0, span) for _ in range(d)] for _ in range(8 if k == 2 else 40)]
     return points, random.sample(points, k)
 
@@ -81,7 +81,8 @@ def test_a_mistake_fits_every_answer_that_it_spoils_and_is_mostly_named(mistake,
         points, start = case(seed, mistake)
         answer = program(points, start, mistake)
         question = {"initial": start} if given else {"k": len(start)}
-        if not check(points, **answer).broken & {"mean", "nearest"}:
+        report = check(points, **answer)
+        if "mean" not in report.broken and report.moved < 2 / 40:  # one label shows too little
             continue
         assert mistake in fitting(pose(points, **question), answer), seed
         names.update(check(points, **question, **answer).causes)
