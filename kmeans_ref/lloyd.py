@@ -51,7 +51,7 @@ class Point(tuple[N, ...]):
     def __new__(cls, coords: Iterable[N]) -> Point[N]:
         point = super().__new__(cls, coords if isinstance(coords, Iterable) else ())
         if not point or not all(hasattr(x, "__float__") for x in point):
-            raise KMeansError(f"a Point takes numbers, such as (2, 3), not {coords!r}")
+            raise KMeansError("a Point takes one or more numbers, as in Point((2, 3))")
         object.__setattr__(point, "coords", tuple(point))
         return point
 

@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import cycle
 from math import isfinite, isqrt
 from operator import mul, sub, truediv
+from sys import float_info
 
 from ..dataset import Dataset
 from ..lloyd import KMeansError, Number, Row
@@ -43,7 +44,8 @@ class Scaling:
         return replace(data, values=values)
 
     def undo(self, point: Sequence[Number]) -> Row:
-        return tuple(z * scale + mean for z, mean, scale in zip(point, self.means, self.scales))
+        values = (z * scale + mean for z, mean, scale in zip(point, self.means, self.scales))
+        return tuple(max(-float_info.max, min(x, float_info.max)) for x in values)  # never inf
 
 
 def _root(value: Fraction) -> float:

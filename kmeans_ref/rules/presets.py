@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from math import inf
+from sys import float_info
 from typing import Literal, get_args
 
 from ..dataset import Dataset
-from ..inputs import read_whole
+from ..inputs import brief, read_choice, read_whole
 from ..lloyd import KMeansError, Row
 from .arithmetic import Arithmetic, Fractions, Integers, Rounded
 from .plain_doubles import PlainDoubles
@@ -53,20 +53,16 @@ class Rules:
     returns: Returns = "relabelled"
 
     def __post_init__(self) -> None:
-        for name, kind in {
-            "ties": Ties,
-            "empty": Empty,
-            "stop": StopRule,
-            "returns": Returns,
-        }.items():
-            if getattr(self, name) not in get_args(kind):
-                raise KMeansError(
-                    f"{name} is {getattr(self, name)!r}; give one of {get_args(kind)}"
-                )
+        read_choice(self.ties, "ties", get_args(Ties))
+        read_choice(self.empty, "empty", get_args(Empty))
+        read_choice(self.stop, "stop", get_args(StopRule))
+        read_choice(self.returns, "returns", get_args(Returns))
         if not isinstance(self.arithmetic, Arithmetic):
-            raise KMeansError(f"arithmetic is {self.arithmetic!r}; take it from a preset")
-        if not (isinstance(self.tolerance, (int, float)) and 0 <= self.tolerance < inf):
-            raise KMeansError(f"tolerance is {self.tolerance!r}; give a finite number, 0 or more")
+            raise KMeansError(f"arithmetic is {brief(self.arithmetic)}; take it from a preset")
+        if not (isinstance(self.tolerance, (int, float)) and 0 <= self.tolerance <= float_info.max):
+            raise KMeansError(
+                f"tolerance is {brief(self.tolerance)}; give a finite number, 0 or more"
+            )
         if self.max_iterations is not None:
             read_whole(self.max_iterations, "max_iterations")
         elif self.stop == "none" and not self.tolerance:
@@ -78,7 +74,7 @@ class Rules:
         if isinstance(name, Rules):
             return name
         if not isinstance(name, str) or name not in PRESETS:
-            raise KMeansError(f"no rules are named {name!r}; choose from {', '.join(PRESETS)}")
+            raise KMeansError(f"no rules are named {brief(name)}; choose from {', '.join(PRESETS)}")
         return PRESETS[name]
 
     @property

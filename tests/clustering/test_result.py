@@ -67,6 +67,14 @@ def test_standardize_clusters_scaled_points_and_answers_in_the_callers_units(sta
     assert kmeans(points, 2).labels != result.labels
 
 
+def test_a_center_that_is_scaled_back_stays_finite():
+    most = sys.float_info.max
+    result = kmeans(
+        [0, 0, most, 0, 5e307], initial=[1e300, most], standardize=True, max_iterations=1
+    )
+    assert result.centers[1] == (most,)
+
+
 def test_standardize_is_for_the_default_rules():
     with pytest.raises(KMeansError, match="standardize rounds"):
         kmeans([1, 2], 2, rules="exact", standardize=True)
