@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from .api import kmeans, steps
 from .clustering import Clustering, Step, load
+from .conformance import conformance
 from .inputs import Progress
 from .lloyd import Cluster, KMeansError, Point
 from .rules import Rules
@@ -43,7 +44,6 @@ _LAZY = {
     "KMeans": "estimator",
     "Report": "oracle.report",
     "check": "oracle.check",
-    "conformance": "oracle.conformance",
     "save_page": "plot.save",
     "save_plot": "plot.save",
 }
@@ -51,7 +51,6 @@ _LAZY = {
 if TYPE_CHECKING:
     from .estimator import KMeans
     from .oracle.check import check
-    from .oracle.conformance import conformance
     from .oracle.report import Report
     from .plot.save import save_page, save_plot
     from .search.choose import Choice, choose

@@ -26,6 +26,7 @@ COMMANDS = {  # what each does, and an example
     "choose": ("compare values of k", "shops.csv --max-k 8 --standardize"),
     "check": ("judge another program's answer", "points.csv answer.json"),
     "test": ("judge a k-means program on hard cases", "-- ./my-kmeans"),
+    "grade": ("judge each of many programs", 'class/*.py --call "kmeans(X, k)" --feedback out'),
     "vectors": ("print the test cases and their right answers as JSON", "> vectors.json"),
     "tutorial": ("run one of the two C++ tutorials", "plane"),
 }
@@ -82,6 +83,10 @@ def dispatch(words: list[str]) -> int:
             command.set_defaults(run=module.run, program=program)
     if not words:
         raise KMeansError(f"give a command: {', '.join(COMMANDS)}; see {program} --help")
+    if words[0] == "grade" and "--" in words:  # argparse would add the command to the files
+        end = words.index("--")
+        commands.choices["grade"].set_defaults(tested=words[end + 1 :])
+        words = words[:end]
     args, unknown = parser.parse_known_args(_with_initial_attached(words))
     if unknown:
         commands.choices[args.command].error(f"unrecognized arguments: {' '.join(unknown)}")

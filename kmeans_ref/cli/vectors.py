@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..api import kmeans
 from ..clustering.stored import as_json
-from ..oracle.cases import Case, Plan
+from ..conformance.cases import Case, Plan
 from ..rules import PRESETS
 
 
@@ -16,24 +16,19 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    plan = Plan(rules=PRESETS[args.rules])
-    cases = [_solved(plan, case) for case in plan.cases()]
+    cases = [_solved(case, args.rules) for case in Plan(rules=PRESETS[args.rules]).cases]
     print(as_json({"format": 1, "rules": args.rules, "cases": cases}))
     return 0
 
 
-def _solved(plan: Plan, case: Case) -> dict[str, object]:
-    result = kmeans(case.points, initial=case.initial, rules=plan.rules or "default")
-    search = plan.survey(case)
+def _solved(case: Case, rules: str) -> dict[str, object]:
+    result = kmeans(case.points, initial=case.initial, rules=rules)
     return {
         "name": case.name,
         "points": case.points,
         "initial": case.initial,
-        "labels": result.labels,
-        "centers": [center.coords for center in result.centers],
-        "inertia": result.inertia,
-        "iterations": result.iterations,
+        **{key: getattr(result, key) for key in ("labels", "centers", "inertia", "iterations")},
         "stop": result.stop,
-        "tie": search.met_tie,
-        "empty": search.met_empty,
+        "tie": case.course.tie,
+        "empty": case.empties,
     }

@@ -1,0 +1,72 @@
+"""Judge a whole program. Start at `run.py`.
+
+    recipes, course, cases     the inputs, and which of them are ordinary
+    protocol, call, patterns   the three ways to run a program, with process and replies
+    trial, diagnosis, shrink   faults and remarks, their cause, and a small input
+    seeding                    k-means++ by its odds
+    outcome                    what to say
+
+The package imports this file at once, so that `kmeans_ref.conformance` is the function below and
+not this folder, whatever is imported later. All else loads on the first call.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from ..inputs import brief
+from ..lloyd import KMeansError
+from ..rules import Rules
+
+if TYPE_CHECKING:
+    from .course import Rows
+    from .outcome import Outcome
+
+
+def conformance(
+    function: Callable[[Rows, Rows], object],
+    *,
+    rules: str | Rules | None = None,
+    precision: str = "float64",
+    digits: int | None = None,
+    significant: int | None = None,
+    strict: bool = False,
+    own_start: bool = False,
+    optimal: bool = False,
+    seeding: bool = False,
+    integers: bool = False,
+    points: int | range | None = None,
+    dimensions: int | range | None = None,
+    clusters: int | range | None = None,
+    no_empty: bool = False,
+    only: str | Sequence[str] | None = None,
+    seed: int = 0,
+) -> Outcome:
+    """Judge `function(points, initial)`, which returns labels, centers or groups of points.
+
+    >>> conformance(lambda points, initial: {"centers": initial}, only="basic").causes
+    ('centers-never-move',)
+    """
+    from ..oracle.precision import Precision
+    from .cases import Plan
+    from .run import Function, run_plan
+
+    if not callable(function):
+        raise KMeansError(f"{brief(function)} is not a function; give one of (points, initial)")
+    plan = Plan(
+        rules=None if rules is None else Rules.named(rules),
+        precision=Precision(precision, digits, significant),
+        strict=strict,
+        own_start=own_start or optimal,
+        optimal=optimal,
+        seeding=seeding,
+        integers=integers,
+        points=points,
+        dimensions=dimensions,
+        clusters=clusters,
+        no_empty=no_empty,
+        only=only,
+        seed=seed,
+    )
+    return run_plan(plan, Function(function, plan.whole_numbers))

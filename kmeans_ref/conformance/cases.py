@@ -1,0 +1,221 @@
+"""The cases of one run: the recipes, fitted to what the program can take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import cached_property
+from itertools import chain, combinations
+from operator import contains
+from random import Random
+
+from ..api import kmeans
+from ..inputs import brief, read_whole
+from ..lloyd import KMeansError
+from ..oracle.precision import Precision
+from ..rules import PRESETS, Rules
+from ..rules.arithmetic import Integers
+from .course import EVERYDAY, Course, Rows, largest_tolerance
+from .recipes import KNOWN, NEED_A_START, ORDINARY, OTHERS, Draw, Recipe
+
+LIMITS = {"points": 1000, "dimensions": 100, "clusters": 100}
+MAX_OPTIMAL = 14  # points in two or more dimensions, whose optimum is found in a moment
+MAX_TINY = 10  # points, of which every choice of a start can be tried
+TRIES = 60
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    points: Rows
+    initial: Rows
+    own_start: bool  # then `initial` is only a start that the program might pick
+
+    @property
+    def family(self) -> str:
+        return self.name.partition("/")[0]
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        """n, d and k."""
+        return len(self.points), len(self.points[0]), len(self.initial)
+
+    @cached_property
+    def values(self) -> list[float]:
+        return list(chain(*self.points, *self.initial))
+
+    @cached_property
+    def course(self) -> Course:
+        return Course(self.points, self.initial)
+
+    @cached_property
+    def empties(self) -> bool:
+        """Whether a cluster is empty on the way, with ties to the first center or to the last."""
+        course = self.course
+        return course.empty or (course.tie and Course(self.points, self.initial[::-1]).empty)
+
+    @property
+    def degenerate(self) -> bool:
+        """Whether a program may decline the case."""
+        k = len(self.initial)
+        equal_starts = not self.own_start and len(set(self.initial)) < k
+        return equal_starts or not 1 < k < len(set(self.points))
+
+    @cached_property
+    def ordinary(self) -> bool:
+        """Whether nothing but a true fixed point will do. An own start may be any k points."""
+        if self.degenerate or max(map(abs, self.values)) > EVERYDAY:
+            return False
+        least = largest_tolerance(self.points)
+        if not self.own_start:
+            return self.course.is_ordinary(least)
+        starts = combinations(self.points, len(self.initial))
+        tiny = len(self.points) <= MAX_TINY
+        return tiny and all(Course(self.points, start).is_ordinary(least) for start in starts)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a program is held to, and what it can take."""
+
+    rules: Rules | None = None
+    precision: Precision = field(default_factory=Precision)
+    strict: bool = False
+    own_start: bool = False
+    optimal: bool = False
+    seeding: bool = False
+    integers: bool = False
+    points: int | range | None = None
+    dimensions: int | range | None = None
+    clusters: int | range | None = None
+    no_empty: bool = False
+    only: str | Sequence[str] | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        read_whole(self.seed, "seed", least=0)
+        sizes, _, counts = self.shapes
+        if sizes[-1] < counts[0]:
+            raise KMeansError(f"{sizes[-1]} points cannot fill {counts[0]} clusters")
+        if not all(isinstance(pattern, str) for pattern in self._patterns):
+            raise KMeansError(f'only is {brief(self.only)}; give "ties", or ["ties", "mean/*"]')
+
+    @cached_property
+    def shapes(self) -> list[range]:
+        """The values that n, d and k may take."""
+        shapes = []
+        for name, most in LIMITS.items():
+            limit = getattr(self, name)
+            limit = range(1, 10_000) if limit is None else limit
+            ranged = isinstance(limit, range) and limit and limit.step == 1
+            least = read_whole(limit[0] if ranged else limit, name, most=most)
+            shapes.append(limit if ranged else range(least, least + 1))
+        return shapes
+
+    @property
+    def _patterns(self) -> Sequence[str]:
+        if isinstance(self.only, (list, tuple)):
+            return self.only
+        return ["*" if self.only is None else self.only]  # type: ignore[list-item]
+
+    @property
+    def whole_numbers(self) -> bool:
+        return self.integers or bool(self.rules and isinstance(self.rules.arithmetic, Integers))
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        """Ordinary cases first, so that a hang elsewhere hides no mistake, and large ones last."""
+        found = [*self._known(), *self._drawn()]
+        if not found:
+            matching = f" and matches {brief(self.only)}, as ties/* would" if self.only else ""
+            raise KMeansError(f"no case fits these limits{matching}")
+        return sorted(found, key=lambda c: (c.family == "size", c.degenerate, not c.ordinary))
+
+    def case(self, name: str, points: Rows, initial: Rows) -> Case:
+        """Whole numbers become ints. Many an own start is the first k rows, so those are ours."""
+        if self.own_start:
+            firsts = {points.index(row): j for j, row in enumerate(initial) if row in points}
+            order = sorted(range(len(points)), key=lambda i: firsts.get(i, len(initial)))
+            points = points if points[: len(initial)] == initial else [points[i] for i in order]
+            initial = points[: len(initial)] if len(initial) <= len(points) else initial
+        return Case(name, _plain(points), _plain(initial), self.own_start)
+
+    def _wants(self, name: str) -> bool:
+        if name.startswith("offset/") and self.precision.name == "float32":
+            return False  # the points would not even differ
+        if self.own_start and name.startswith(NEED_A_START):
+            return False
+        patterns = [p for p in self._patterns if p.startswith("extreme") or "extreme/" not in name]
+        return any(fnmatchcase(name, p) or name.startswith(f"{p}/") for p in patterns)
+
+    def _known(self) -> Iterator[Case]:
+        for name, rows in KNOWN.items():
+            case = self.case(name, *([(x,) * self.shapes[1][0] for x in xs] for xs in rows))
+            if self._wants(name) and self.fits(case):
+                yield case
+
+    def _drawn(self) -> Iterator[Case]:
+        for stem, recipe in {**ORDINARY, **OTHERS}.items():
+            ordinary = stem in ORDINARY
+            if ordinary and self.own_start:
+                recipe = recipe._replace(
+                    n=(8 if recipe.n[0] > 6 else 5, 8), k=(min(recipe.k[0], 3), min(recipe.k[1], 3))
+                )
+            names = [stem, *(f"{stem}-{i}" for i in range(2, recipe.cases + 1))]
+            for name in filter(self._wants, names):
+                if case := self._best_draw(name, recipe, ordinary):
+                    yield case
+
+    def _best_draw(self, name: str, recipe: Recipe, ordinary: bool) -> Case | None:
+        random = Random(f"{name} {self.seed}" if name.startswith("random/") else name)
+        dice, best, effort = Draw(random, 0, 0, 0), None, 0
+        sizes, widths, counts = self.shapes
+        while effort < TRIES:
+            k = _within(counts, min(dice.whole(*recipe.k), max(1, sizes[-1] - 2)))
+            n = _within(sizes, max(dice.whole(*recipe.n), k if recipe.n == (1, 1) else k + 2))
+            d = _within(widths, dice.whole(*recipe.d))
+            case = self.case(name, *recipe.make(Draw(random, n, d, k)))
+            effort += 1 + n * d * k // 150
+            if self.fits(case):
+                if recipe.wanted(case.course) and (not ordinary or case.ordinary):
+                    return case
+                best = best if best and best.ordinary else case
+        return best
+
+    def fits(self, case: Case) -> bool:
+        """Whether the program can read this case, and a right one is sure to pass it."""
+        n, d, k = case.shape
+        readable = k <= n and all(map(contains, self.shapes, case.shape))
+        if not readable or (self.optimal and d > 1 and n > MAX_OPTIMAL):
+            return False
+        largest, span = max(map(abs, case.values)), max(case.values) - min(case.values)
+        if self.whole_numbers:
+            roomy = max(n * largest, d * span * span) < 2**31  # sums and squares fit in an int
+            if not roomy or any(x % 1 for x in case.values):
+                return False
+        if self.own_start and len(set(case.points)) < (n if self.no_empty else k):
+            return False
+        if self.no_empty and case.empties:
+            return False
+        return self.own_start or not self.rules or self._has_one_answer(case, self.rules)
+
+    def _has_one_answer(self, case: Case, rules: Rules) -> bool:
+        """Whether these rules have an answer, and one that does not vary with the processor."""
+        expands = rules == PRESETS["sklearn"] or (rules == PRESETS["scipy"] and case.shape[1] >= 5)
+        if expands and case.family == "offset":
+            return False
+        if (expands or self.precision.name == "float32") and case.course.tie:
+            return False
+        try:
+            return kmeans(case.points, initial=case.initial, rules=rules).stop != "cycle"
+        except KMeansError:
+            return False
+
+
+def _within(allowed: range, value: int) -> int:
+    return min(max(value, allowed[0]), allowed[-1])
+
+
+def _plain(rows: Rows) -> Rows:
+    return [tuple(float(x) if x % 1 or abs(x) > 2**53 else int(x) for x in row) for row in rows]

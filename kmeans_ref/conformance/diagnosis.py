@@ -1,0 +1,160 @@
+"""What the trials say together: the program's mistakes, or else where it is broken.
+
+One answer can fit a mistake by chance. So a cause must give most of the faults, and must not
+predict faults where the program passed.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+from math import dist, fsum
+
+from ..oracle.causes import shows
+from ..oracle.mistakes import MISTAKES
+from .cases import MAX_TINY
+from .course import Course, Rows
+from .trial import Trial
+
+SAMPLE = 24  # trials of one kind, from which a conclusion is drawn
+HABITS = {"other-start", "hartigan", "tolerance", "fixed-iterations", "stale-labels"}
+
+
+def sample(trials: Sequence[Trial]) -> Sequence[Trial]:
+    """Some from every family. Large ones only if there are no others, since they take long."""
+    small = [trial for trial in trials if len(trial.case.values) < 300] or trials
+    return small[:: 1 + len(small) // SAMPLE]
+
+
+def overruled(trials: Sequence[Trial]) -> list[Trial]:
+    """The trials, with those made faults that would be excused one by one, but not together."""
+    plain = sum(trial.case.ordinary and not trial.ok for trial in trials) > SAMPLE
+    guilty = {*map(id, _always_empty(trials)), *map(id, () if plain else _mistaken(trials))}
+    return [replace(trial, overruled=True) if id(trial) in guilty else trial for trial in trials]
+
+
+def _grouped(trials: Sequence[Trial], key: Callable[[Trial], object]) -> list[list[Trial]]:
+    groups: dict[object, list[Trial]] = {}
+    for trial in trials:
+        groups.setdefault(key(trial), []).append(trial)
+    return list(groups.values())
+
+
+def _always_empty(trials: Sequence[Trial]) -> Iterator[Trial]:
+    """An own start may leave a cluster empty by bad luck, but not in nine draws of ten."""
+    ordinary = [trial for trial in trials if trial.case.ordinary]
+    by_d, by_k = (_grouped(ordinary, lambda t: t.case.shape[i]) for i in (1, 2))  # noqa: B023
+    for group in (*by_d, *by_k, [trial for trial in ordinary if trial.case.shape[1] > 2]):
+        empty = [trial for trial in group if trial.remark == "empty-cluster"]
+        if len(group) >= 20 and len(empty) > 0.9 * len(group):
+            yield from empty
+
+
+def _mistaken(trials: Sequence[Trial]) -> Iterator[Trial]:
+    """Those that show a named mistake. From an unknown start, most of a recipe's cases must."""
+    for group in _grouped(trials, lambda trial: trial.name.rstrip("-0123456789")):
+        doubtful = [t for t in group if t.remark in ("empty-cluster", "early-stop")]
+        least = max(3, len(group) // 2 + 1) if group[0].case.own_start else 1
+        if len(doubtful) >= least:
+            votes = Counter(name for trial in doubtful for name in trial.mistakes)
+            for name in votes.keys() - HABITS:
+                if votes[name] >= least and not _spared(name, trials):
+                    yield from (trial for trial in doubtful if name in trial.mistakes)
+
+
+def _spared(name: str, trials: Sequence[Trial]) -> bool:
+    """Whether the program passed cases on which this mistake would have shown."""
+    passed = sample([t for t in trials if t.verdict == "pass" and not t.case.own_start])
+    return sum(shows(t.problem, name) for t in passed if not t.case.course.tie) > 1
+
+
+def causes(trials: Sequence[Trial]) -> tuple[str, ...]:
+    """The mistake that gives most of the faults, and any that gives most of the others."""
+    faults = [trial for trial in trials if not trial.ok and not trial.reply.trouble]
+    faults = list(sample([trial for trial in faults if trial.case.ordinary] or faults))
+    found: list[str] = []
+    while len(faults) > 2 * len(found) and len(found) < 2:
+        votes = Counter(name for trial in faults for name in trial.mistakes)
+        common = [name for name, count in votes.most_common() if 2 * count > len(faults)]
+        named = [name for name in common if _holds(name, faults) and not _spared(name, trials)]
+        if not named:
+            break
+        found.append(named[0])
+        faults = [trial for trial in faults if named[0] not in trial.mistakes]
+    return tuple(found)
+
+
+def _holds(name: str, faults: Sequence[Trial]) -> bool:
+    """Some cap fits any early answer, and many a mistake ends at another fixed point by chance."""
+    fits = [trial for trial in faults if name in trial.mistakes]
+    if name == "fixed-iterations":
+        [(_, count)] = Counter(trial.report.passes for trial in fits).most_common(1)
+        return count > 0.8 * len(fits)
+    return name not in HABITS or len(fits) > 0.8 * len(faults)
+
+
+def part(trials: Sequence[Trial], named: Sequence[str]) -> str | None:
+    """Whether assign, update or the stop is broken, if the answers can tell."""
+    faults = [trial for trial in trials if not trial.ok]
+    if named or not faults:
+        return MISTAKES[named[0]].part if named else None
+    if only_empty(faults):
+        return "update"
+    if only_far_apart(faults):
+        return "assign"
+    places = Counter(map(_place, sample([t for t in faults if t.case.ordinary] or faults)))
+    told = sum(places.values()) - places[None]
+    # In one dimension every distance agrees, while a stop fails there as anywhere.
+    lines = [t for t in trials if t.case.ordinary and t.case.shape[1] == 1]
+    if not told or places["update"] > told / 2:
+        return "update" if told else None
+    if len(lines) >= 20 and all(trial.ok for trial in lines):
+        return "assign"
+    if places["stop"] >= 0.8 * (told + places[None]):
+        return "stop"
+    return "assign" if places["assign"] > told / 2 else None
+
+
+def only_empty(faults: Sequence[Trial]) -> bool:
+    """Whether a cluster can be empty in each. An own start may be two equal points."""
+    cases = [trial.case for trial in faults]
+    return all(c.empties or (c.own_start and len(set(c.points)) < len(c.points)) for c in cases)
+
+
+def only_far_apart(faults: Sequence[Trial]) -> bool:
+    return all(max(t.case.values) - min(t.case.values) > 3000 for t in faults)
+
+
+def _place(trial: Trial) -> str | None:
+    if trial.reply.trouble or not trial.report.broken & {"mean", "nearest"}:
+        return None
+    case, stated = trial.case, trial.reply.stated
+    tiny = len(case.points) <= MAX_TINY
+    if trial.report.passes is not None:
+        return "stop"
+    if "centers" in stated and "mean" in trial.report.broken:
+        if not tiny:
+            return "update" if "labels" in stated and not case.own_start else None
+        if not _are_means(trial):
+            return "update"
+    if case.own_start and tiny and "centers" in stated:
+        courses = (Course(case.points, s) for s in combinations(case.points, len(case.initial)))
+        if any(trial.is_at(means) for course in courses for _, means in course.steps):
+            return "stop"
+    return "assign" if "centers" in stated else None
+
+
+def _are_means(trial: Trial) -> bool:
+    """Whether the centers are the means of the points, however those may be grouped."""
+    points, slack = trial.case.points, trial.slack
+    means: dict[int, Sequence[float]] = {}
+    for subset in range(1, 1 << len(points)):
+        group: Rows = [point for i, point in enumerate(points) if subset >> i & 1]
+        means[subset] = [fsum(column) / len(group) for column in zip(*group)]
+    covered = {0}
+    for center in trial.centers:
+        subsets = [subset for subset, mean in means.items() if dist(mean, center) <= slack]
+        covered |= {old | new for old in covered for new in subsets if not old & new}
+    return (1 << len(points)) - 1 in covered

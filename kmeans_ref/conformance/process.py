@@ -1,0 +1,150 @@
+"""One run of a program that may crash, hang or print for ever."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import signal
+import sys
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from io import RawIOBase
+from queue import Empty, SimpleQueue
+from subprocess import PIPE, Popen, TimeoutExpired, list2cmdline, run
+from tempfile import TemporaryFile
+from threading import Thread
+from time import monotonic, sleep
+
+from ..lloyd import KMeansError
+from .replies import Reply, excerpt
+
+MAX_REPLY = 8 << 20  # bytes
+MOMENT = 0.1  # seconds
+
+
+class CannotRun(KMeansError):
+    """The program does not start."""
+
+
+class Process:
+    """A running program. Leaving a `with` block ends it, and all that it started."""
+
+    def __init__(self, command: Sequence[str], text: str, timeout: float) -> None:
+        with TemporaryFile() as stdin:  # unlike a pipe, it never blocks the writer
+            stdin.write(text.encode())
+            stdin.seek(0)
+            try:
+                self._child = Popen(
+                    command, 0, stdin=stdin, stdout=PIPE, stderr=PIPE, start_new_session=True
+                )
+            except OSError as error:
+                here = os.path.isfile(command[0]) and not os.path.dirname(command[0])
+                advice = f"; did you mean ./{command[0]}?" if here else ""
+                raise CannotRun(f"cannot run {command[0]}: {error.strerror}{advice}") from None
+        self.unread = bytearray()
+        self.status: int | None = None  # the exit code, once the output has ended
+        self._timeout, self._wanted = timeout, True
+        # Not a Queue: Ctrl-C can leave the lock of one held for good.
+        self._chunks: SimpleQueue[bytes] = SimpleQueue()
+        self._errors: deque[bytes] = deque(maxlen=64)
+        pipes = (self._child.stdout, self._offer), (self._child.stderr, self._errors.append)
+        self._readers = [Thread(target=_pump, args=pipe, daemon=True) for pipe in pipes]
+        for reader in self._readers:
+            reader.start()
+
+    def __enter__(self) -> Process:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._wanted = False
+        self._kill()
+        self._child.wait()
+
+    def _offer(self, chunk: bytes) -> None:
+        """Pass output on. While much of it is unread, the program has to wait."""
+        while self._wanted and self._chunks.qsize() > 256:
+            sleep(0.001)
+        if self._wanted:
+            self._chunks.put(chunk)
+
+    def read(self, end: re.Pattern[bytes] | None = None) -> str | None:
+        """The output up to `end`, or None if the output, the time or the room ends first."""
+        deadline, searched = monotonic() + self._timeout, 0
+        while not (found := end and end.search(self.unread, searched)):
+            searched, left = max(0, len(self.unread) - 80), deadline - monotonic()
+            if self.status is not None or left <= 0 or len(self.unread) > MAX_REPLY:
+                return None
+            try:
+                chunk = self._chunks.get(timeout=min(left, MOMENT))
+                self.unread += chunk or b"\n"
+                if not chunk:
+                    self.status = self._child.wait(left)
+            except (Empty, TimeoutExpired):
+                if self._child.poll() is not None:
+                    self._kill()  # something that it started still holds the pipe open
+        text, self.unread = self.unread[: found.start()], self.unread[found.end() :]
+        return text.decode(errors="replace")
+
+    def errors(self) -> str:
+        """The end of its standard error."""
+        self._readers[1].join(MOMENT)
+        return b"".join(self._errors.copy()).decode(errors="replace")
+
+    def trouble(self, lack: str) -> Reply:
+        """Why there is no answer. `lack` says it for a program that ended well."""
+        said = f"; it printed {excerpt(self.unread.decode(errors='replace') + self.errors())}"
+        if len(self.unread) > MAX_REPLY:
+            return Reply({}, "bad-reply", f"its output went past {MAX_REPLY >> 20} MB{said}", True)
+        if self.status is None:
+            return Reply({}, "timeout", f"no answer came within {self._timeout:g} s{said}", True)
+        if self.status == 0:
+            return Reply({}, "bad-reply", lack + said)
+        if self.status > 0:
+            return Reply({}, "crash", f"it exited with code {self.status}{said}")
+        return Reply({}, "crash", f"it died: {signal.strsignal(-self.status)}{said}")
+
+    def _kill(self) -> None:
+        """End its whole session: a wrapper such as `timeout` leaves the process group."""
+        leader = self._child.pid
+        if sys.platform == "win32":
+            if self._child.poll() is None:
+                run(["taskkill", "/f", "/t", "/pid", str(leader)], capture_output=True, check=False)
+                self._child.kill()
+            return
+        with suppress(OSError):
+            os.killpg(leader, signal.SIGKILL)
+        for pid in _process_ids():
+            with suppress(OSError):
+                if os.getsid(pid) == leader:
+                    os.killpg(os.getpgid(pid), signal.SIGKILL)
+
+
+def _process_ids() -> list[int]:
+    if os.path.isdir("/proc/self"):
+        return [int(name) for name in os.listdir("/proc") if name.isdigit()]
+    return list(
+        map(int, run(["ps", "-Ao", "pid="], capture_output=True, check=False).stdout.split())
+    )
+
+
+def _pump(stream: RawIOBase, deliver: Callable[[bytes], object]) -> None:
+    with stream:
+        while chunk := stream.read(1 << 16):
+            deliver(chunk)
+    deliver(b"")
+
+
+def shell_line(text: str, command: Sequence[str], file: str = "") -> str:
+    """What to type, in sh or in Windows' cmd, to give a command this text, by way of any `file`."""
+    if sys.platform == "win32":
+        escaped = [re.sub(r"[&|<>()^]", r"^\g<0>", line) for line in text.splitlines()]
+        source = "(" + "& ".join(f"echo.{line}" for line in escaped) + ")"
+        quoted = (list2cmdline([word]) for word in command)
+        words = " ".join(f'"{w}"' if re.fullmatch(r'[^"]*[&|<>()^][^"]*', w) else w for w in quoted)
+    else:
+        form = text.replace("\\", "\\\\").replace("%", "%%").replace("\n", "\\n")
+        source = f"printf {'-- ' * form.startswith('-')}{shlex.quote(form)}"
+        words = shlex.join(command)
+    return f"{source} > {file} && {words} < {file}" if file else f"{source} | {words}"

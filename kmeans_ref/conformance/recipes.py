@@ -1,0 +1,262 @@
+"""Inputs that are hard by construction. Random ones almost never empty a cluster, for example.
+
+A recipe makes n points and k starting centers in d dimensions, for any n ≥ k, so that the cases can
+take the one shape that a homework program reads.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from operator import add, eq
+from random import Random
+from typing import NamedTuple
+
+from .course import Course, Rows
+
+Input = tuple[Rows, Rows]  # points and starting centers
+
+
+@dataclass(frozen=True)
+class Draw:
+    """A shape, and dice that fall the same way on every Python."""
+
+    random: Random
+    n: int
+    d: int
+    k: int
+
+    def whole(self, low: int, high: int) -> int:
+        return low + int(self.random.random() * (high - low + 1))
+
+    def rows(self, count: int, low: int = 0, high: int | None = None) -> Rows:
+        """Whole-number points. By default they are spread widely enough to make ties rare."""
+        high = 8 * self.n + 40 if high is None else high
+        return [tuple(self.whole(low, high) for _ in range(self.d)) for _ in range(count)]
+
+    def shuffled(self, rows: Rows) -> Rows:
+        return sorted(rows, key=lambda _: self.random.random())
+
+    def started(self, points: Rows) -> Input:
+        """Start from k of the points, different ones as far as there are any."""
+        return points, [*dict.fromkeys(self.shuffled(points)), *points][: self.k]
+
+    def on_line(self, points: Sequence[float], start: Sequence[float]) -> Input:
+        return [(x,) * self.d for x in points[: self.n]], [(x,) * self.d for x in start[: self.k]]
+
+
+def moved(rows: Rows, scale: float = 1, offset: float = 0) -> Rows:
+    return [tuple(float(f"{x * scale + offset:.14g}") for x in row) for row in rows]
+
+
+def scattered(draw: Draw, scale: float = 1, offset: float = 0, high: int | None = None) -> Input:
+    return draw.started(moved(draw.rows(draw.n, 0, high), scale, offset))
+
+
+def blobs(draw: Draw) -> Input:
+    middles = moved(draw.rows(draw.k, 0, 9), scale=2 * draw.n + 10)
+    noise = enumerate(draw.rows(draw.n, 0, draw.n + 15))
+    return draw.started(draw.shuffled([tuple(map(add, x, middles[i % draw.k])) for i, x in noise]))
+
+
+def start_between(draw: Draw) -> Input:
+    return draw.rows(draw.n), draw.rows(draw.k)
+
+
+def skewed(draw: Draw) -> Input:
+    """Means lie far from medians."""
+    return draw.started([tuple(x * x for x in row) for row in draw.rows(draw.n, 0, 20)])
+
+
+def one_axis(draw: Draw, axis: int) -> Input:
+    """One coordinate outweighs all the others, which would group the points in another way."""
+    rows = [list(row) for row in draw.rows(draw.n, 0, 3)]
+    for row in rows:
+        row[axis] = draw.whole(0, 300)
+    return draw.started(list(map(tuple, rows)))
+
+
+def diagonal(draw: Draw) -> Input:
+    """One point is nearer to a group on its diagonal, but by |dx| + |dy| to a group on its axis."""
+    unit = draw.whole(60, 140)
+    middles = [(-1.93 * unit, 0), (unit, unit), *((900 * j, 0) for j in range(1, draw.k - 1))]
+    rows = [(*middles[i % draw.k], *[0] * draw.d) for i in range(draw.n - 1)] + [(0,) * draw.d]
+    noise = draw.rows(draw.n, 0, 4)
+    points: Rows = [tuple(round(x + y) for x, y in zip(*pair)) for pair in zip(rows, noise)]
+    return points, points[: draw.k]
+
+
+def lattice(draw: Draw) -> Input:
+    """Tight groups on a grid, which rest at once however many they are, and then a wide one."""
+    side = next(side for side in range(1, draw.k + 1) if side**draw.d >= draw.k)
+    cells = [[j // side**axis % side * 20 for axis in range(draw.d)] for j in range(draw.k - 1)]
+    wide = moved(draw.rows(draw.n, 0, 8 * side), offset=-28 * side)
+    tight = draw.rows(draw.n, 0, 5)
+    points = [
+        tuple(map(add, tight[i], cells[j])) if (j := i % draw.k) < len(cells) else wide[i]
+        for i in range(draw.n)
+    ]
+    return points, points[: draw.k]
+
+
+def midpoint(draw: Draw) -> Input:
+    """The last point is exactly between the first two centers."""
+    points = moved(draw.rows(draw.n, 0, 2 * draw.n), scale=2)
+    _, start = draw.started(points[:-1] or points)
+    return [*points[:-1], tuple((a + b) // 2 for a, b in zip(start[0], start[1 % draw.k]))], start
+
+
+def last_bit(draw: Draw) -> Input:
+    """Thirds and tenths, whose ties on paper are decided by the doubles' last bits."""
+    unit = 1 / (3, 10)[draw.whole(0, 1)]
+    points, start = ([tuple(x * unit for x in row) for row in rows] for rows in midpoint(draw))
+    return points, start
+
+
+def duplicates(draw: Draw, spare: int) -> Input:
+    """Only k + spare of the points differ."""
+    few = draw.rows(max(1, draw.k + spare))
+    points = draw.shuffled([few[i % len(few)] for i in range(draw.n)])
+    return draw.started(points) if spare >= 0 else (points, draw.rows(draw.k))
+
+
+def far_start(draw: Draw, offset: int) -> Input:
+    """One center starts out of reach, so its cluster is empty at once."""
+    points, start = scattered(draw, offset=offset * (4 * draw.n + 20))
+    start[draw.whole(0, draw.k - 1)] = moved(draw.rows(1), offset=50 * draw.n + 200)[0]
+    return points, start
+
+
+def crowd(draw: Draw) -> Input:
+    """Half of the points are equal, so that a start drawn from the rows has equal centers."""
+    crowded, *others = moved(draw.rows(max(draw.n // 2, draw.k)), offset=400)
+    points = ([crowded, crowded] + others + [crowded] * draw.n)[: draw.n]
+    return points, points[: draw.k]
+
+
+def squeezed(draw: Draw) -> Input:
+    """The center at 310 has two points at first, and then loses one to either side."""
+    start = [310, 307, 338] if draw.whole(0, 1) else [307, 338, 310]
+    start += [500 * j for j in range(1, draw.k - 2)]
+    return draw.on_line([*start, 323, *(draw.whole(325, 326) for _ in range(draw.n))], start)
+
+
+def one_rests(draw: Draw) -> Input:
+    """The first center starts on the mean of its two points, and rests while the others move."""
+    points, start = scattered(replace(draw, n=max(1, draw.n - 2), k=draw.k - 1), offset=4)
+    pair = moved([(-1,) * draw.d, (1,) * draw.d], scale=draw.whole(1, 4))
+    start = [(0,) * draw.d, *(start if draw.k > 2 else [min(points)])]
+    return [*pair, *points][: draw.n], start[: draw.k]
+
+
+def creeping(draw: Draw, way: int = 1) -> Input:
+    """All centers start at one end of a line, and take many passes to spread along it."""
+    line = [20 * i + draw.whole(1, 15) for i in range(draw.n)][::way]
+    points, start = draw.on_line(line, line)
+    return draw.shuffled(points), start
+
+
+def outlier(draw: Draw, far: float) -> Input:
+    """One far point is a cluster of its own, and dwarfs the others' variance."""
+    points, start = scattered(replace(draw, n=max(1, draw.n - 1), k=draw.k - 1))
+    last = [(far,) * draw.d]
+    return (points + last)[: draw.n], start + last
+
+
+def takes(passes: int, course: Course) -> bool:
+    return len(course.steps) >= passes
+
+
+def rests_early(course: Course) -> bool:
+    return any(any(map(eq, centers, means)) for centers, means in course.steps[:-2])
+
+
+class Recipe(NamedTuple):
+    """How to make so many cases, and the ranges of their shape where the user sets none."""
+
+    make: Callable[[Draw], Input]
+    cases: int = 6
+    n: tuple[int, int] = (6, 14)
+    d: tuple[int, int] = (1, 3)
+    k: tuple[int, int] = (2, 4)
+    wanted: Callable[[Course], bool] = bool  # draw again, within reason, until this holds
+
+
+LONG, FEW = partial(takes, 3), (4, 6)
+ORDINARY = {  # drawn again until they are ordinary
+    "basic/blobs": Recipe(blobs, 10, n=(6, 24)),
+    "basic/start-between": Recipe(start_between),
+    "basic/away-from-zero": Recipe(partial(scattered, offset=2000), wanted=LONG),
+    "mean/negative": Recipe(partial(scattered, offset=-80), 10),
+    "mean/skewed": Recipe(skewed, 8),
+    "mean/tenths": Recipe(partial(scattered, scale=0.3, offset=-9), 8),
+    "distance/first-axis": Recipe(partial(one_axis, axis=0), 4, d=(2, 4)),
+    "distance/last-axis": Recipe(partial(one_axis, axis=-1), 4, d=(2, 4)),
+    "distance/many-axes": Recipe(scattered, 4, d=(5, 17)),
+    "distance/diagonal": Recipe(diagonal, 12, n=(8, 8), d=(2, 3), k=(2, 2)),
+    "distance/thousands": Recipe(partial(scattered, high=9000), 4),
+    "stop/one-center-rests": Recipe(one_rests, 8, n=(5, 10), k=(2, 3), wanted=rests_early),
+    "stop/lone-point": Recipe(partial(outlier, far=300), 8, k=(3, 3), wanted=rests_early),
+    "stop/downward": Recipe(partial(creeping, way=-1), 4, n=(7, 12), k=(2, 3)),
+    "stop/four-passes": Recipe(scattered, 6, n=(9, 14), wanted=partial(takes, 4)),
+    "stop/eight-passes": Recipe(creeping, 4, (12, 16), k=(3, 4), wanted=partial(takes, 8)),
+    "random/whole": Recipe(scattered, 20, n=(6, 24), d=(1, 4), k=(2, 5)),
+    "random/blobs": Recipe(blobs, 10, n=(6, 24), d=(1, 4), k=(2, 5)),
+    "random/decimals": Recipe(partial(scattered, scale=0.37, offset=-1), 10, n=(6, 24)),
+    **{
+        f"size/{d}-axes": Recipe(partial(one_axis, axis=-1), 2, n=(7, 9), d=(d, d), k=(2, 2))
+        for d in (19, 67)
+    },
+    "size/points": Recipe(lattice, 1, n=(1031, 1031), d=(2, 2), k=(3, 3)),
+    "size/clusters": Recipe(lattice, 1, n=(527, 527), d=(2, 2), k=(263, 263)),
+}
+OTHERS = {
+    "basic/one-cluster": Recipe(scattered, 4, n=(1, 6), k=(1, 1)),
+    "basic/one-point-each": Recipe(partial(scattered, offset=9), 3, n=(1, 1), d=(2, 3)),
+    "basic/many-clusters": Recipe(scattered, 2, n=(30, 40), k=(9, 10)),
+    "ties/midpoint": Recipe(midpoint, 12, n=(3, 8), k=(2, 3)),
+    "ties/grid": Recipe(partial(scattered, high=5), 10, n=(5, 9), d=(1, 2), k=(2, 3)),
+    "ties/duplicates": Recipe(partial(duplicates, spare=2)),
+    "empty/far-start": Recipe(partial(far_start, offset=-1), 8, n=(4, 9)),
+    "empty/far-from-zero": Recipe(partial(far_start, offset=3), 4, n=(4, 9)),
+    "empty/equal-starts": Recipe(crowd, 8, n=(14, 16), k=(6, 6)),
+    "empty/later": Recipe(squeezed, 8, n=(10, 12), k=(3, 3)),
+    "empty/too-few-points": Recipe(partial(duplicates, spare=-1), 4, n=(3, 5), k=(2, 3)),
+    "stop/many-passes": Recipe(creeping, 4, n=(30, 45), d=(1, 2), k=(4, 6)),
+    "stop/very-many-passes": Recipe(creeping, 2, n=(90, 100), d=(1, 1), k=(7, 8)),
+    "stop/outlier": Recipe(partial(outlier, far=10_000), k=(3, 4)),
+    **{
+        f"scale/1e{e}": Recipe(partial(scattered, scale=10.0**e), 4, wanted=LONG)
+        for e in (-12, -9, -6, -3, 3, 6)
+    },
+    **{
+        f"offset/1e{e}": Recipe(partial(scattered, offset=10**e, high=15), 3, FEW, k=(2, 2))
+        for e in (6, 8, 9, 12)
+    },
+    "offset/five-axes": Recipe(partial(scattered, offset=10**9, high=15), 3, FEW, (5, 6), (2, 2)),
+    "offset/far-group": Recipe(partial(outlier, far=10**10), 3, FEW, k=(3, 3)),
+    "extreme/huge": Recipe(partial(scattered, scale=1e200)),
+    "extreme/largest": Recipe(partial(scattered, scale=1e304, offset=1e308)),
+    "extreme/tiny": Recipe(partial(scattered, scale=1e-200)),
+    "extreme/subnormal": Recipe(partial(scattered, scale=1e-315)),
+    "extreme/last-bit": Recipe(last_bit, 12),
+}
+
+# From an own start, the large ones prove nothing. Beside a far outlier, a center that is drawn
+# again within the data's bounds may miss for ever.
+NEED_A_START = (
+    *("size/points", "size/clusters"),
+    *("stop/outlier", "stop/relative-tolerance", "offset/far-group", "offset/cancellation"),
+)
+
+# Small inputs on which well-known libraries go wrong.
+KNOWN: dict[str, tuple[Sequence[float], Sequence[float]]] = {
+    "basic/two-points": ((0, 10), (1, 9)),
+    "offset/cancellation": ((0, 1, 3, 4, 10**10), (0, 4, 10**10)),
+    "offset/close-triple": ((10**8, 10**8 + 1, 10**8 + 3), (10**8, 10**8 + 3)),
+    "stop/relative-tolerance": ((0, 1, 5, 1000), (0, 1, 1000)),
+    "stop/same-mean-distance": ((1, 3, 4, 12), (1, 3)),
+    "empty/labels-repeat": ((0, 1, 5, 5), (0, 9, 10)),
+    "empty/nothing-to-take": ((0, 0, 0, 4), (9, 4, 0)),
+}

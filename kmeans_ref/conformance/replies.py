@@ -1,0 +1,176 @@
+"""What a program says to a case, and how to read that from a Python value by its shape."""
+
+from __future__ import annotations
+
+import os
+import re
+import traceback
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from math import dist, hypot, nan
+from typing import NamedTuple, SupportsFloat, Union
+
+from ..inputs import brief
+from ..lloyd import Number
+from .course import Rows
+
+Tree = Union[Number, list["Tree"]]
+LINES, WIDTH = 12, 200  # how much of a program's output a report shows
+NAMES = {  # which of several values of one shape is meant
+    "labels": r"label|assign",
+    "centers": r"^(?!.*(init|old|prev|start|orig|hist)).*(cent|mean)",
+}
+
+
+class Reply(NamedTuple):
+    """What a program stated or, if `trouble` names a verdict, a note on why it stated nothing."""
+
+    stated: dict[str, object]
+    trouble: str = ""  # refused, crash, timeout or bad-reply
+    note: str = ""
+    endless: bool = False  # it hung, or printed without end, and so is too costly to try often
+
+
+def excerpt(text: str) -> str:
+    """The last lines of some output, escaped so that no terminal acts on them."""
+    lines = text.strip()[-LINES * WIDTH :].splitlines()[-LINES:]
+    quoted = [repr(line if len(line) <= WIDTH else line[:WIDTH] + "...") for line in lines]
+    if len(quoted) > 1:
+        return "these lines last:" + "".join(f"\n      {line[1:-1]}" for line in quoted)
+    return quoted[0] if quoted else "nothing"
+
+
+def raised(error: BaseException) -> Reply:
+    note = f"it raised {type(error).__name__}: {excerpt(str(error))}"
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [f for f in frames if not f.filename.startswith(("<", os.path.dirname(__file__)))]
+    if lines := [frame for frame in own if frame.filename == own[0].filename]:
+        note += f", at line {lines[-1].lineno}: {excerpt(lines[-1].line or '')}"
+    return Reply({}, "refused" if isinstance(error, ValueError) else "crash", note)
+
+
+def read_value(value: object, points: Rows, k: int) -> Reply:
+    """Find labels, centers or groups of points in a value, or in its items or attributes.
+
+    >>> read_value(([[0.5], [9]], [0, 0, 1], "done"), [(0,), (1,), (9,)], 2).stated
+    {'centers': [[0.5], [9]], 'labels': [0, 0, 1]}
+    """
+    parts = _parts(value)
+    if isinstance(parts.get("error"), (str, Exception)):
+        return Reply({}, "refused", f"it refused the case: {excerpt(str(parts['error']))}")
+    if value is None or (isinstance(value, tuple) and all(part is None for part in value)):
+        return Reply({}, "refused", f"it returned {value}")
+    stated = {key: _tree(parts[key]) for key in NAMES if parts.get(key) is not None}
+    if not isinstance(value, Mapping) or not stated:
+        inside = _by_shape(parts, points, k)
+        stated = inside if len(inside) > 1 else _by_shape({"": value}, points, k) or inside
+    if not stated or None in stated.values():
+        note = (
+            f"it returned {excerpt(brief(value))}, in which the {len(points)} labels or the {k} "
+            'centers are not clear; return a dict such as {"labels": ..., "centers": ...}'
+        )
+        return Reply({}, "bad-reply", note)
+    extras = {"inertia": parts.get("inertia", parts.get("inertia_"))}
+    extras["iterations"] = parts.get("iterations") if isinstance(value, Mapping) else None
+    return Reply({**stated, **{key: x for key in extras if (x := _tree(extras[key])) is not None}})
+
+
+def _parts(value: object) -> dict[str, object]:
+    if isinstance(value, Mapping):
+        return {str(key): part for key, part in value.items()}
+    if isinstance(value, (tuple, list)):
+        return dict(zip(getattr(value, "_fields", map(str, range(len(value)))), value))
+    if hasattr(value, "tolist"):
+        return {}
+    parts = {}
+    for name in dir(value):
+        with suppress(Exception):  # a property may raise anything
+            parts[name] = None if name.startswith("__") else getattr(value, name)
+    return parts
+
+
+def _tree(value: object, depth: int = 3) -> Tree | None:
+    """The value as numbers in nested lists, if it is that."""
+    for convert in ("to_numpy", "tolist"):
+        if hasattr(value, convert) and not isinstance(value, type):
+            value = getattr(value, convert)()
+    if isinstance(value, (int, Fraction)):
+        return None if isinstance(value, bool) else value
+    if isinstance(value, SupportsFloat) and not isinstance(value, type):
+        return float(value)
+    if isinstance(value, Mapping) and not any(isinstance(key, str) for key in value):
+        value = [value[key] for key in sorted(value, key=lambda x: _tree(x, 0) or 0)]
+    if not depth or not isinstance(value, (Sequence, set)) or isinstance(value, (str, bytes)):
+        return None
+    items = [nan if item is None else _tree(item, depth - 1) for item in value]
+    found = [item for item in items if item is not None]
+    return found if len(found) == len(items) else None
+
+
+def _by_shape(parts: Mapping[str, object], points: Rows, k: int) -> dict[str, Tree | None]:
+    """The labels and the centers among these parts: None where different values would do."""
+    found: dict[str, dict[str, Tree]] = {}
+    for name, part in parts.items():
+        tree = _tree(part)
+        if isinstance(tree, list) and (read := _shape(tree, points, k)):
+            found.setdefault(read[0], {})[name] = read[1]
+    if (groups := found.pop("groups", None)) and "labels" not in found:
+        found["labels"] = groups
+    stated: dict[str, Tree | None] = {}
+    for key, trees in found.items():
+        named = [tree for name, tree in trees.items() if re.search(NAMES[key], name.lower())]
+        first, *others = named or trees.values()
+        stated[key] = first if all(repr(tree) == repr(first) for tree in others) else None
+    return stated
+
+
+def _shape(tree: list[Tree], points: Rows, k: int) -> tuple[str, Tree] | None:
+    """Whether this is labels, centers or groups, and those labels or centers."""
+    n, d = len(points), len(points[0])
+    rows = [_row(item) for item in tree]
+    if n > k and rows == points:
+        return None
+    if len(tree) == n and all(len(row) == 1 and row[0] in range(-1, k + 1) for row in rows):
+        return "labels", [int(row[0]) for row in rows]
+    groups = [[_row(x) for x in item] for item in tree if isinstance(item, list)]
+    if len(groups) == len(tree) <= k and (n > k or d > 1):
+        numbers = [(i,) for i in range(n)]
+        if sorted(row for group in groups for row in group) == numbers:
+            return "groups", [*labels_of_groups(groups, numbers)]
+        if sum(map(len, groups)) >= n and all(_is_among(x, points) for g in groups for x in g):
+            return "groups", [*labels_of_groups(groups, points)]
+    # The mean of no points may be [] or a single NaN.
+    lost = [item == [] or bool(row and all(x != x for x in row)) for item, row in zip(tree, rows)]
+    if len(tree) <= k and {len(row) for row, gone in zip(rows, lost) if not gone} == {d}:
+        return "centers", [[nan] * d if gone else [*row] for row, gone in zip(rows, lost)]
+    return None
+
+
+def _row(item: Tree) -> tuple[float, ...]:
+    """One point's numbers, or none if the item is no point."""
+    while isinstance(item, list) and len(item) == 1:
+        item = item[0]
+    row = item if isinstance(item, list) else [item]
+    return () if any(isinstance(x, list) for x in row) else tuple(row)  # type: ignore[arg-type]
+
+
+def _is_among(row: tuple[float, ...], points: Rows) -> bool:
+    """Whether this is one of the points, perhaps as float32."""
+    near = (dist(row, point) <= 1e-6 * hypot(*point) for point in points)
+    return len(row) == len(points[0]) and (row in points or any(near))
+
+
+def labels_of_groups(groups: Iterable[Rows], points: Rows) -> list[int]:
+    """Label each point by the group that lists it, in however few digits.
+
+    Groups that list too many or too few points give as many labels, which no check accepts.
+    """
+    listed = [(row, j) for j, group in enumerate(groups) for row in group]
+    if len(listed) != len(points):
+        return [j for _, j in listed]
+    labels = []
+    for point in points:
+        gaps = [dist(point, row) for row, _ in listed]
+        labels.append(listed.pop(gaps.index(min(gaps)))[1])
+    return labels

@@ -1,0 +1,150 @@
+"""Tell whether a program's starting centers are those of k-means++, by counting its draws."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import cycle, islice, permutations
+from math import inf, log
+from operator import eq
+
+from ..inputs import Listener, Progress
+from ..lloyd import KMeansError
+from .cases import Case, Plan
+from .outcome import Outcome
+from .trial import Subject, Trial
+
+# The odds of all the rules below lie far apart on these points, and no choice ever ties.
+LINE, K, DRAWS = (18, 7, 55, 6, 7), 3, 1000
+FALSE_ALARM = 1e-6
+Chosen = tuple[int, ...]
+Rule = Callable[[Chosen], Mapping[int, float]]  # each point's odds of being next, in any unit
+EXPLANATIONS = {
+    "seeding-not-squared": "the odds of a point go by its distance; square it",
+    "seeding-uniform": "every point has the same odds; they go by the squared distance",
+    "seeding-farthest": "the farthest point is always taken; draw one, by the squared distances",
+    "seeding-last-center": "distance is measured to the last center; take the nearest so far",
+}
+UNVARIED = (
+    "The draws hardly vary from one call to the next. Seed the random numbers once, outside "
+    "the call, and not by the clock's seconds."
+)
+
+
+def _gaps(chosen: Chosen, power: int) -> dict[int, float]:
+    """For each value, the sum over its points of a power of the distance to the nearest center."""
+    return {x: LINE.count(x) * min(abs(x - center) for center in chosen) ** power for x in LINE}
+
+
+def _greedy(candidates: int, chosen: Chosen) -> dict[int, float]:
+    """Of some candidates drawn by squared distance, the one that leaves the least inertia."""
+    weights, odds, worse = _gaps(chosen, 2), {}, 0.0
+    for x in sorted(weights, key=lambda x: -sum(_gaps((*chosen, x), 2).values())):
+        odds[x] = (worse + weights[x]) ** candidates - worse**candidates
+        worse += weights[x]
+    return odds
+
+
+def _farthest(chosen: Chosen) -> dict[int, float]:
+    return {max(LINE, key=lambda x: min(abs(x - center) for center in chosen)): 1}
+
+
+def _forms(rule: Rule) -> Iterator[Rule]:
+    """The rule as it is, and never taking a row twice, or a value twice."""
+    yield rule
+    yield lambda c: {x: odds * (1 - c.count(x) / LINE.count(x)) for x, odds in rule(c).items()}
+    yield lambda c: {x: odds * (x not in c) for x, odds in rule(c).items()}
+
+
+RIGHT: list[Rule] = [partial(_greedy, candidates) for candidates in range(1, 21)]
+WRONG: dict[str, Rule] = {
+    "seeding-not-squared": lambda chosen: _gaps(chosen, 1),
+    "seeding-uniform": lambda chosen: _gaps(chosen, 0),
+    "seeding-farthest": _farthest,
+    "seeding-last-center": lambda chosen: _gaps(chosen[-1:], 2),
+}
+
+
+def odds_of(rule: Rule) -> dict[Chosen, float]:
+    """The chance of each set of centers. A program may return them in any order."""
+    runs: list[tuple[Chosen, float]] = [((x,), 1 / len(LINE)) for x in LINE]
+    for _ in range(K - 1):
+        before, runs = runs, []
+        for chosen, chance in before:
+            odds = rule(chosen)
+            runs += [((*chosen, x), chance * odds[x] / sum(odds.values())) for x in odds if odds[x]]
+    sets: dict[Chosen, float] = defaultdict(float)
+    for chosen, chance in runs:
+        sets[tuple(sorted(chosen))] += chance
+    return dict(sets)
+
+
+def fits(draws: Sequence[Chosen], rule: Rule) -> bool:
+    """Chernoff's bound: n draws stray to a divergence D on one side with odds below e^(-n D)."""
+    counts, odds = Counter(draws), odds_of(rule)
+    limit = log(2 * len(odds) / FALSE_ALARM) / len(draws)
+    shares = ((counts[key] / len(draws), odds.get(key, 0)) for key in {*counts, *odds})
+    return all(_divergence(p, q) + _divergence(1 - p, 1 - q) <= limit for p, q in shares)
+
+
+def _divergence(seen: float, expected: float) -> float:
+    return 0 if not seen else seen * log(seen / expected) if expected > 0 else inf
+
+
+def judge_seeding(plan: Plan, subject: Subject, progress: Listener | None) -> Outcome:
+    sizes, widths, counts = plan.shapes
+    if len(LINE) not in sizes or K not in counts or plan.rules or plan.optimal or plan.only:
+        raise KMeansError(
+            f"--seeding has one case, of {len(LINE)} points and {K} clusters; leave out "
+            "--points, --clusters, --only, --rules and --optimal"
+        )
+    d = 2 if 2 in widths else widths[0]
+    orders = [Case("seeding/line", rows, rows[:K], True) for rows in _orders(d)]
+    trials, draws = _draws(plan, subject, orders[:1] * DRAWS, progress)
+    if len(draws) < DRAWS:
+        note = (
+            trials[-1].reply.note or f"these are not {K} of the points: {trials[-1].reply.stated}"
+        )
+        return Outcome((), False, notes=[f"Give the starting centers as `centers`; {note}"])
+    # Neighbors agree as often as any two draws do, unless the seed is the same or is the time.
+    agreeing = sum(count * count for count in Counter(draws).values()) / DRAWS**2
+    if len(set(draws)) == 1 or sum(map(eq, draws, draws[1:])) / DRAWS > agreeing + 0.25:
+        _, varied = _draws(plan, subject, list(islice(cycle(orders), DRAWS)), progress)
+        if len(varied) < DRAWS or not fits(varied, _farthest):
+            return Outcome((), False, notes=[UNVARIED])
+        draws = varied  # it starts from a fixed row, and draws nothing
+    if any(fits(draws, rule) for rule in RIGHT):
+        form = "k-means++" if fits(draws, RIGHT[0]) else "greedy k-means++"
+        return Outcome((), True, notes=[f"{DRAWS} draws have the odds of {form}."])
+    named = [name for name in WRONG if any(fits(draws, form) for form in _forms(WRONG[name]))]
+    seen, odds = Counter(draws), odds_of(RIGHT[0])
+    table = [
+        f"  {chosen!s:<14}{seen[chosen]:>6}{DRAWS * odds.get(chosen, 0):>11.0f}"
+        for chosen in sorted({*seen, *odds})
+    ]
+    notes = [f"Of the points {LINE}, it drew:", f"  {'centers':<14} times  k-means++", *table]
+    return Outcome((), False, {name: EXPLANATIONS[name] for name in named[:1]}, notes=notes)
+
+
+def _orders(d: int) -> list[list[tuple[float, ...]]]:
+    return [[(x, *[1] * (d - 1)) for x in order] for order in permutations(LINE)]
+
+
+def _draws(
+    plan: Plan, subject: Subject, cases: Sequence[Case], progress: Listener | None
+) -> tuple[list[Trial], list[Chosen]]:
+    """The draws up to the first reply that is not K of the points."""
+    trials: list[Trial] = []
+    draws: list[Chosen] = []
+    with closing(subject.replies(cases)) as replies:
+        for case, reply in zip(cases, replies):
+            trials.append(trial := Trial(plan, case, reply, plan.precision))
+            centers = trial.centers if "centers" in reply.stated else []
+            if len(centers) != K or not set(centers) <= set(case.points):
+                break
+            draws.append(tuple(sorted(int(center[0]) for center in centers)))
+            if progress:
+                progress(Progress("draws", len(draws), DRAWS))
+    return trials, draws
