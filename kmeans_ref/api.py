@@ -26,8 +26,8 @@ from .inputs import (
 )
 from .lloyd import KMeansError, Number
 from .rules import Rules, scan_for
+from .search.distinct import Distinct
 from .search.find import run_all, search
-from .search.pool import Pool
 from .search.seeding import STARTS
 
 if TYPE_CHECKING:
@@ -119,11 +119,11 @@ def kmeans(
                 'only the rules "default" and "exact" find their own start; '
                 "give initial, the starting centers"
             )
-        pool = Pool(data, rules, accelerate)
-        pool.require(k)
-        job = partial(search, pool, k, seed, start=start, refine=refine)
+        distinct = Distinct(data, rules, accelerate)
+        distinct.require(k)
+        job = partial(search, distinct, k, seed, start=start, refine=refine)
         best = min(run_all(job, range(restarts), "restarts", executor, progress))
-        result = pool.clustering(data, best)
+        result = distinct.clustering(best)
     else:
         centers = read_centers(initial, given, rules.arithmetic.read, k=k)
         if scaling:

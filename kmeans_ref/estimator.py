@@ -31,10 +31,10 @@ from .inputs import (
 from .lloyd import Centers, KMeansError, Number
 from .rules import Rules, scan_for
 from .rules.arithmetic import Rounded
+from .search.distinct import Distinct, Found
 from .search.find import search
-from .search.pool import Found, Pool
 from .search.refine import refined
-from .search.seeding import STARTS, quiet
+from .search.seeding import STARTS
 
 Array = Any  # NumPy's where there is NumPy, and else a list
 Model = TypeVar("Model", bound="KMeans")
@@ -172,14 +172,17 @@ class KMeans(*BASES):  # type: ignore[misc]
         self, data: Dataset, k: int, starts: int, seed: int, cap: int | None
     ) -> Clustering[Number]:
         """Run Lloyd from each seeding. Refine the best run, unless the cap cut it short."""
-        start, pool = read_choice(self.init, "init", STARTS), Pool(data, Rules(max_iterations=cap))
-        if len(distinct := pool.data.points) < k:
-            return _lloyd(data, (*distinct, *[distinct[-1]] * (k - len(distinct))), Rules())
-        runs = (search(pool, k, seed, i, start=start, refine=False) for i in range(starts))
+        start, distinct = (
+            read_choice(self.init, "init", STARTS),
+            Distinct(data, Rules(max_iterations=cap)),
+        )
+        if len(points := distinct.data.points) < k:
+            return _lloyd(data, (*points, *[points[-1]] * (k - len(points))), Rules())
+        runs = (search(distinct, k, seed, i, start=start, refine=False) for i in range(starts))
         best = plain = self._best(runs)
         if plain.stop == "converged":
-            best = refined(pool, plain, Random(seed), quiet)
-        return replace(pool.clustering(data, best), iterations=plain.iterations)
+            best = refined(distinct, plain, Random(seed))
+        return replace(distinct.clustering(best), iterations=plain.iterations)
 
     def _best(self, runs: Iterable[Run]) -> Run:
         return min(map(_printed, runs) if self.verbose else runs, key=attrgetter("inertia"))

@@ -11,14 +11,13 @@ from . import show
 from .console import note, progress_bar
 from .jobs import add_jobs_option, pool
 from .reading import add_standardize_option, add_table_options, load_table, whole
-from .space import Space
 
 MAX_K = 1000  # each k up to it is a search of its own
 
 
 def configure(parser: ArgumentParser) -> None:
-    explanation = "try each k from 2 to K (default: 10)"
-    parser.add_argument("--max-k", type=whole(2, MAX_K), default=10, metavar="K", help=explanation)
+    explanation = "try each k from 2 to K (default: 10 to 30, by the number of rows)"
+    parser.add_argument("--max-k", type=whole(2, MAX_K), metavar="K", help=explanation)
     add_standardize_option(parser)
     add_jobs_option(parser, "the values of k")
     parser.add_argument("--json", action="store_true", help="print k and the rows as JSON")
@@ -28,9 +27,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     show.check_plot(args, page=False)
-    space, ks = Space.of(load_table(args), args.standardize), range(2, args.max_k + 1)
-    with pool(min(args.jobs, len(ks))) as executor, progress_bar() as progress:
-        choice = choose(space.points, ks, executor=executor, progress=progress)
+    points, ks = load_table(args).points, args.max_k and range(2, args.max_k + 1)
+    with pool(args.jobs) as executor, progress_bar() as progress:
+        choice = choose(
+            points, ks, standardize=args.standardize, executor=executor, progress=progress
+        )
     if args.json:
         for text in choice.notes:
             note(text)

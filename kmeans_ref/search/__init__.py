@@ -1,6 +1,10 @@
 """Finding good clusters when only k is given, and finding k.
 
-find.py runs a search: seeding.py gives a start, pool.py runs Lloyd from it, and refine.py looks for
-better with moves.py and swaps.py, on a sketch.py of the data or, for many points, a summary.py.
-optimum.py and line.py prove the best; choose.py compares k by silhouette.py and structure.py.
+One idea: propose on a small table of small integers, where lanes make a try cheap and every machine
+agrees, and let Lloyd settle the proposal exactly on the data. Rounding can then cost a little
+quality, but can never break a promise.
+
+find.py runs a search on the points of distinct.py. coreset.py makes the small table, on which
+seeding.py picks a start and refine.py tries the swaps of swaps.py. optimum.py and line.py prove the
+best; choose.py compares values of k by silhouette.py.
 """

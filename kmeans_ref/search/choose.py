@@ -6,29 +6,44 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from math import isqrt
 from typing import TYPE_CHECKING
 
-from ..inputs import Listener, Points, Weights, read_data, read_executor, read_progress, read_whole
+from ..clustering.scaling import Scaling
+from ..dataset import group
+from ..figures import figure
+from ..inputs import (
+    Listener,
+    Points,
+    Weights,
+    brief,
+    read_data,
+    read_executor,
+    read_flag,
+    read_progress,
+    read_whole,
+)
 from ..lloyd import KMeansError
 from ..rules import Rules
+from .distinct import Distinct, Found
 from .find import run_all, search
-from .pool import Found, Pool
-from .seeding import quiet
-from .silhouette import EXACT_UP_TO, SAMPLE, silhouette
-from .sketch import scaled
+from .silhouette import EXACT_UP_TO, silhouettes
 from .structure import has_structure
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+CLOSE = 0.02  # silhouettes this near may change places with another sample of the same source
+
 
 @dataclass(frozen=True)
 class ChoiceRow:
-    """How well k clusters fit. One cluster has no silhouette."""
+    """How well k clusters fit, and the points in the `smallest`. One cluster has no silhouette."""
 
     k: int
     inertia: float
     silhouette: float | None
+    smallest: float
 
 
 @dataclass(frozen=True)
@@ -36,87 +51,102 @@ class Choice:
     """One row for each k that was possible, and the `k` with the highest silhouette.
 
     `sampled` says that the silhouettes are estimates. `structured` is false when no k scores
-    clearly better than it does on noise of the same shape.
+    clearly better than it does on noise of the same shape. `runner_up` is the next best k, if it
+    is close. `at_limit` says that `k` is the last one tried, though the data allows more.
     """
 
     rows: tuple[ChoiceRow, ...]
     k: int
     sampled: bool
     structured: bool
+    runner_up: int | None
+    at_limit: bool
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What a reader of the rows should know, in sentences."""
         notes = []
-        if self.sampled:
-            notes.append(f"Silhouettes are estimated from a sample of about {SAMPLE:,} points.")
         if not self.structured:
             notes.append("No k shows real structure: data without clusters scores about as well.")
+        elif self.runner_up:
+            notes.append(f"k = {self.runner_up} is a close runner-up.")
+        if self.at_limit:
+            notes.append(f"k = {self.k} is the last that was tried; a larger k may be better.")
+        if self.sampled:
+            notes.append("Silhouettes are estimated from a sample of the points.")
         return tuple(notes)
 
     def __str__(self) -> str:
-        lines = [f"{'k':>3}  {'inertia':>12}  silhouette"]
+        lines = [f"{'k':>3}  {'inertia':>12}  silhouette  smallest cluster"]
         for row in self.rows:
             score = "-" if row.silhouette is None else f"{row.silhouette:.3f}"
-            lines.append(f"{row.k:>3}  {row.inertia:>12.6g}  {score:>10}")
+            lines.append(
+                f"{row.k:>3}  {row.inertia:>12.6g}  {score:>10}  {figure(row.smallest):>16}"
+            )
         return "\n".join([*lines, f"Suggested k: {self.k}", *self.notes])
 
 
 def choose(
     points: Points,
-    ks: Iterable[int] = range(2, 11),
+    ks: Iterable[int] | None = None,
     *,
     weights: Weights | None = None,
+    standardize: bool = False,
     seed: int = 0,
     executor: Executor | None = None,
     progress: Listener | None = None,
 ) -> Choice:
     """Cluster the points for each k, and suggest the k with the highest silhouette.
 
+    By default k runs from 2 to √(n / 2), but at least to 10 and at most to 30.
+
     >>> choose([1, 2, 3, 11, 12, 13, 31, 32, 33]).k
     3
     """
     data, seed = read_data(points, weights), read_whole(seed, "seed", least=0)
     executor, progress = read_executor(executor), read_progress(progress)
-    pool = Pool(data, Rules())
-    ks = _possible(ks, pool)
+    if read_flag(standardize, "standardize"):
+        data = Scaling.of(data).apply(data)
+    distinct = Distinct(data, Rules())
+    last = min(max(isqrt(len(data) // 2), 10), 30)
+    ks = _possible(range(2, last + 1) if ks is None else ks, distinct)
+
+    job = partial(search, distinct, seed=seed)
+    founds = list(run_all(job, ks, "choose", executor, progress))
+    for i in range(1, len(ks)):
+        fewer = founds[i - 1]
+        if founds[i].inertia > fewer.inertia:  # an unlucky search: add centers to the one before
+            founds[i] = distinct.descend(fewer.centers + fewer.centers[:1] * (ks[i] - ks[i - 1]))
+
     # A weight counts repeats, as long as no row weighs less than 1.
-    lightest = min(1, *filter(None, data.weights or [1]))
-    one = scaled(int(Fraction(lightest) * pool.weight_scale), max(pool.data.sums.weights))
-    tries = list(run_all(partial(_try, pool, one, seed), ks, "choose", executor, progress))
-    for i in range(1, len(tries)):
-        (fewer, _), (more, _) = tries[i - 1 : i + 1]
-        if more.inertia > fewer.inertia:  # an unlucky search: add centers to the one before
-            spare = fewer.centers[:1] * (ks[i] - ks[i - 1])
-            tries[i] = _scored(pool, one, seed, pool.descend(fewer.centers + spare))
-    rows = tuple(
-        ChoiceRow(k, float(pool.rules.arithmetic.number(found.inertia)), score)
-        for k, (found, score) in zip(ks, tries)
+    one = Fraction(min(1, *filter(None, data.weights or [1]))) * distinct.weight_scale
+    scores = dict(
+        zip(ks, silhouettes(distinct, [found.labels for found in founds], int(one), seed))
     )
-    scores = {row.k: row.silhouette for row in rows if row.silhouette is not None}
+    scores.pop(1, None)
+    best, *others = sorted(scores, key=scores.__getitem__, reverse=True) or [1]
     return Choice(
-        rows,
-        k=max(scores, key=scores.__getitem__, default=1),
-        sampled=bool(scores) and len(pool.data) > EXACT_UP_TO,
-        structured=has_structure(pool.sketch, scores, seed),
+        rows=tuple(_row(distinct, found, scores.get(k)) for k, found in zip(ks, founds)),
+        k=best,
+        sampled=bool(scores) and len(distinct) > EXACT_UP_TO,
+        structured=has_structure(distinct, scores, seed),
+        runner_up=others[0] if others and scores[best] - scores[others[0]] < CLOSE else None,
+        at_limit=best == ks[-1] < len(distinct),
     )
 
 
-def _possible(ks: Iterable[int], pool: Pool) -> list[int]:
-    n = len(pool.data)
+def _possible(ks: Iterable[int], distinct: Distinct) -> list[int]:
     if isinstance(ks, range) and ks.step > 0:
-        ks = ks[:n]  # the rest is impossible, and may be very long
+        ks = ks[: len(distinct)]  # the rest is impossible, and may be very long
     if not isinstance(ks, Iterable) or not (wanted := {read_whole(k, "a k in ks") for k in ks}):
-        raise KMeansError(f"ks is {ks!r}; give the values of k to try, such as range(2, 11)")
-    pool.require(min(wanted))
-    return sorted(k for k in wanted if k <= n)
+        raise KMeansError(f"ks is {brief(ks)}; give the values of k to try, such as range(2, 11)")
+    distinct.require(min(wanted))
+    return sorted(k for k in wanted if k <= len(distinct))
 
 
-def _try(
-    pool: Pool, one: float, seed: int, k: int, progress: Listener = quiet
-) -> tuple[Found, float | None]:
-    return _scored(pool, one, seed, search(pool, k, seed, progress=progress))
-
-
-def _scored(pool: Pool, one: float, seed: int, found: Found) -> tuple[Found, float | None]:
-    return found, silhouette(pool.sketch, found.labels, one, seed) if found.centers[1:] else None
+def _row(distinct: Distinct, found: Found, silhouette: float | None) -> ChoiceRow:
+    k, weights, unit = len(found.centers), distinct.data.sums.weights, distinct.weight_scale
+    smallest = Fraction(min(sum([weights[i] for i in g]) for g in group(found.labels, k)), unit)
+    number = distinct.rules.arithmetic.number
+    size = int(smallest) if smallest.denominator == 1 else float(number(smallest))
+    return ChoiceRow(k, float(number(found.inertia / unit)), silhouette, size)

@@ -10,9 +10,9 @@ from ..dataset import Dataset
 from ..inputs import Listener, Progress
 from ..lloyd import Centers
 from ..rules import Rules
-from .pool import Found, Pool
+from .distinct import Distinct, Found
 from .refine import refined
-from .seeding import STARTS, plus_plus, quiet
+from .seeding import STARTS, plus_plus
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -21,30 +21,28 @@ T = TypeVar("T")
 
 
 def search(
-    pool: Pool,
+    distinct: Distinct,
     k: int,
     seed: int,
     restart: int = 0,
     *,
     start: str = "k-means++",
     refine: bool = True,
-    progress: Listener = quiet,
+    progress: Listener | None = None,
 ) -> Found:
     """One search. Each restart has its own random numbers, so it can run anywhere."""
-    random = _random(seed, restart)
-    found = pool.descend(pool.rows(STARTS[start](pool.sketch, k, random, progress)), progress)
-    return refined(pool, found, random, progress) if refine else found
+    random = Random(seed << 64 | restart)
+    seeds = STARTS[start](distinct, k, random, progress)
+    found = distinct.descend(distinct.means([i] for i in seeds), progress)
+    return refined(distinct, found, random, progress) if refine else found
 
 
 def first_start(data: Dataset, k: int, seed: int, rules: Rules) -> Centers:
     """The k-means++ centers from which the first search starts."""
-    pool = Pool(data, rules)
-    pool.require(k)
-    return tuple(sorted(pool.rows(plus_plus(pool.sketch, k, _random(seed, 0)))))
-
-
-def _random(seed: int, restart: int) -> Random:
-    return Random(seed << 64 | restart)
+    distinct = Distinct(data, rules)
+    distinct.require(k)
+    seeds = plus_plus(distinct, k, Random(seed << 64), None)
+    return distinct.means([i] for i in sorted(seeds))
 
 
 def run_all(
@@ -55,11 +53,11 @@ def run_all(
     progress: Listener | None,
 ) -> Iterator[T]:
     """Call `job` with each number, here or on the executor. The results keep their order."""
-    progress = progress or quiet
+    tell = progress or (lambda _: None)
     if len(numbers) == 1:
         yield job(numbers[0], progress=progress)
         return
-    progress(Progress(stage, 0, len(numbers)))
+    tell(Progress(stage, 0, len(numbers)))
     for done, result in enumerate((executor.map if executor else map)(job, numbers), 1):
-        progress(Progress(stage, done, len(numbers)))
+        tell(Progress(stage, done, len(numbers)))
         yield result

@@ -9,6 +9,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate
 
 from ..dataset import Sums
@@ -51,19 +52,22 @@ def _add_run(
         w, m = weight[end] - weight[start], moment[end] - moment[start]
         return top * w + m * m * bottom, bottom * w
 
-    def solve(first: int, stop: int, low: int, high: int) -> None:
+    def exact_gain(start: int, end: int) -> Fraction:
+        return Fraction(*gain(start, end))
+
+    pending = [(ends.start, ends.stop, starts[0], starts[-1])]
+    while pending:
+        first, stop, low, high = pending.pop()
         end, cut = (first + stop) // 2, low
         if low < high:
             w, m, tried = weight[end], moment[end], range(low, min(high + 1, end))
             rough = [floors[i] + (run := m - moment[i]) * run // (w - weight[i]) for i in tried]
             bar = max(rough) - 1  # each is less than 2 short of its true gain
             close = [i for i, floor in zip(tried, rough) if floor >= bar]
-            cut = max(close, key=lambda i: Fraction(*gain(i, end))) if close[1:] else close[0]
+            cut = max(close, key=partial(exact_gain, end=end)) if close[1:] else close[0]
         better[end - ends.start], cuts[end - ends.start] = gain(cut, end), cut
         if first < end:
-            solve(first, end, low, cut)
+            pending.append((first, end, low, cut))
         if end + 1 < stop:
-            solve(end + 1, stop, cut, high)
-
-    solve(ends.start, ends.stop, starts[0], starts[-1])
+            pending.append((end + 1, stop, cut, high))
     return better, cuts

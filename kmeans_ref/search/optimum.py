@@ -11,8 +11,8 @@ from ..dataset import Sums
 from ..inputs import Points, Weights, read_data, read_whole
 from ..lloyd import KMeansError
 from ..rules import Rules
+from .distinct import Distinct
 from .line import best_runs
-from .pool import Pool
 
 MAX_POINTS = 32  # distinct ones, in two or more dimensions
 MAX_BRANCHES = 5_000_000
@@ -29,21 +29,21 @@ def optimum(points: Points, k: int, *, weights: Weights | None = None) -> Cluste
     (Point((1.0,)), Point((7.5,)))
     """
     data, k = read_data(points, weights), read_whole(k, "k")
-    pool = Pool(data, Rules())
-    pool.require(k)
-    n = len(pool.data)
+    distinct = Distinct(data, Rules())
+    distinct.require(k)
+    n = len(distinct)
     if k in (1, n):
-        centers = pool.rows(range(k))
+        centers = distinct.means([i] for i in range(k))
     elif data.dimensions == 1:
-        centers = pool.means(best_runs(pool.data.sums, k))
+        centers = distinct.means(best_runs(distinct.data.sums, k))
     elif n <= MAX_POINTS:
-        centers = pool.means(_BranchAndBound(pool.data.sums, k).solve())
+        centers = distinct.means(_BranchAndBound(distinct.data.sums, k).solve())
     else:
         raise KMeansError(
             f"optimum takes at most {MAX_POINTS} distinct points in two or more dimensions, "
             f"and the data has {n}; use kmeans, which searches without proof"
         )
-    return cast("Clustering", pool.clustering(data, pool.descend(centers)))
+    return cast("Clustering", distinct.clustering(distinct.descend(centers)))
 
 
 class _BranchAndBound:

@@ -1,59 +1,62 @@
-"""Starting centers: k different rows of a sketch."""
+"""Starting centers: k different points."""
 
 from __future__ import annotations
 
-from math import fsum
 from random import Random
 
+from ..fast.lanes import lowest, pack, unpack
 from ..inputs import Listener, Progress
-from .sketch import Sketch, draw, errors, evenly, gaps
+from .coreset import Distances, coreset_size, draw
+from .distinct import Distinct
 
-JURY = 200  # how many points judge the candidates for a center
-
-
-def quiet(progress: Progress) -> None:
-    """The listener for when nobody listens."""
+COARSE = 2**14  # once the inertia has fallen by this factor, distances are a few steps of the grid
 
 
-def plus_plus(sketch: Sketch, k: int, random: Random, progress: Listener = quiet) -> list[int]:
-    """Greedy k-means++: draw a few candidates where the error is, and keep the most useful."""
-    points, weights = sketch
-    chosen = draw(weights, [random.random()])
-    near = gaps(points, points[chosen[0]])
+def plus_plus(distinct: Distinct, k: int, random: Random, progress: Listener | None) -> list[int]:
+    """Greedy k-means++ on the coreset: draw a few cells where the error is, and keep the best."""
+    coreset = distinct.coreset(coreset_size(len(distinct), k))
+    cells, n = coreset.cells, len(coreset.cells)
+    chosen, tops = draw(coreset.weights, [random.random()]), pack([1 << 63] * n, "Q")
+    grid = coreset.grid()
     while len(chosen) < k:
-        progress(Progress("seeding", len(chosen), k))
-        odds = errors(weights, near)
-        if not any(odds):  # the other points are too close to the centers for the sketch to see
-            return _fill(weights, chosen, k, random)
-        tickets = [random.random() for _ in range(2 + k.bit_length() * 2 // 3)]  # about 2 + ln k
-        drawn = draw(odds, evenly(JURY, random.random()) + tickets)
-        jury, candidates = drawn[:JURY], drawn[JURY:]
-        # Jurors are drawn by their error, so each counts by the share of it that would be left.
-        jurors, before = [points[i] for i in jury], [near[i] for i in jury]
-        left = [
-            fsum([(new / old) * (new / old) if new < old else 1 for new, old in zip(after, before)])
-            for after in (gaps(jurors, points[i]) for i in candidates)
-        ]
-        chosen.append(candidates[left.index(min(left))])
+        distances, points = Distances(*grid), grid.points
+        errors = lowest([distances.to(points[i]) for i in chosen], tops)
+        first = inertia = _total(errors, n)
+        if not first:  # weights or scales so far apart that no grid shows the other cells
+            chosen = _fill(coreset.weights, chosen, k, random)
+        while len(chosen) < k and inertia * COARSE > first:
+            if progress:
+                progress(Progress("seeding", len(chosen), k))
+            tickets = [random.random() for _ in range(2 + k.bit_length() * 2 // 3)]  # 2 + ln k
+            drawn = draw(unpack(errors, n, "Q"), tickets)
+            after = [lowest([errors, distances.to(points[i])], tops) for i in drawn]
+            inertia, best, errors = min(zip([_total(lanes, n) for lanes in after], drawn, after))
+            chosen.append(best)
         if len(chosen) < k:
-            after = gaps(points, points[chosen[-1]])
-            near = [new if new < old else old for new, old in zip(after, near)]
-    return chosen
+            grid = coreset.grid(distinct.scan(k).inertia(distinct.means(cells[i] for i in chosen)))
+    return [cells[i][len(cells[i]) // 2] for i in chosen]
 
 
-def at_random(sketch: Sketch, k: int, random: Random, progress: Listener = quiet) -> list[int]:
+def at_random(distinct: Distinct, k: int, random: Random, progress: Listener | None) -> list[int]:
     """Draw each center by weight alone."""
-    return _fill(sketch.weights, [], k, random)
+    return _fill(distinct.data.sums.weights, [], k, random)
 
 
-def _fill(weights: list[float], chosen: list[int], k: int, random: Random) -> list[int]:
-    odds = list(weights)
-    for i in chosen:
-        odds[i] = 0.0
+def _fill(weights: list[int], chosen: list[int], k: int, random: Random) -> list[int]:
     while len(chosen) < k:
-        chosen += draw(odds, [random.random()])
-        odds[chosen[-1]] = 0.0
+        odds = list(weights)
+        for i in chosen:
+            odds[i] = 0
+        chosen += dict.fromkeys(draw(odds, [random.random() for _ in range(k - len(chosen))]))
     return chosen
+
+
+def _total(lanes: int, count: int) -> int:
+    """Add up the lanes, by folding the upper half onto the lower."""
+    while count > 1:
+        count = (count + 1) // 2
+        lanes = (lanes >> 64 * count) + (lanes & (1 << 64 * count) - 1)
+    return lanes
 
 
 STARTS = {"k-means++": plus_plus, "random": at_random}

@@ -2,56 +2,86 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import repeat
-from math import dist, fsum
-from operator import mul
+from math import dist, frexp, fsum, ldexp, sqrt
+from operator import itemgetter, mul, sub, truediv
 from random import Random
-from typing import Callable
 
 from ..dataset import group
-from .sketch import BLUR, Sketch, Spot, distance, draw, evenly
+from ..lloyd import Number, Row
+from .coreset import draw
+from .distinct import Distinct
 
 EXACT_UP_TO = 2000  # distinct points: every pair is measured
-SAMPLE = 1000
-FEWEST = 20  # that a sample takes from any cluster, however light
+SAMPLE = 800  # points at least, for an error of about 0.01; and 20 for each cluster, if possible
+BLUR = 2.0**-48  # the most that the last bits of `math.dist`, which vary by Python, move a score
 
 
-def silhouette(sketch: Sketch, labels: Sequence[int], one: float, seed: int) -> float:
-    """The mean over all points, to 12 decimals. `one` is the weight that stands for one point."""
-    clusters = [(sketch.part(members), one) for members in group(labels, max(labels) + 1)]
-    if len(labels) > EXACT_UP_TO:
-        total, ticket = fsum(sketch.weights), Random(seed).random()
-        clusters = [_sample(part, one, total, ticket) for part, _ in clusters]
-    quick = _mean_score(clusters, dist)
-    if round(quick - BLUR, 12) == round(quick + BLUR, 12):  # any Python's `dist` would give this
-        return round(quick, 12) + 0.0
-    return round(_mean_score(clusters, distance), 12) + 0.0
+def silhouettes(
+    distinct: Distinct, labelings: Sequence[Sequence[int]], one: Number, seed: int
+) -> list[float]:
+    """The mean score under each labelling, to 12 decimals. A weight of `one` is one point.
+
+    In a large table, each cell of a coreset is stood for by two of its points, drawn apart: one is
+    scored, and the other is measured to. So no cell is nearer to itself than it should be.
+    """
+    n, weights, random = len(distinct), distinct.data.sums.weights, Random(seed)
+    size = n if n <= EXACT_UP_TO else min(max(SAMPLE, 20 * max(map(max, labelings))), EXACT_UP_TO)
+    coreset = distinct.coreset(size)
+    total = sum(coreset.weights)
+    shares = [weight / total for weight in coreset.weights]
+    drawn = [
+        [cell[i] for i in draw([weights[i] for i in cell], [random.random(), random.random()])]
+        for cell in coreset.cells
+    ]
+    points = scaled([distinct.data.points[i] for pair in drawn for i in pair])
+
+    def scores(some: Sequence[Sequence[int]], measure: Callable[[Row, Row], float]) -> list[float]:
+        scorers = [_scorer([labels[i] for _, i in drawn], shares, one / total) for labels in some]
+        terms, others = [], points[1::2]
+        for (i, _), point, share in zip(drawn, points[::2], shares):
+            gaps = [*map(mul, shares, map(measure, others, repeat(point))), 0.0]
+            terms.append([share * score(gaps, labels[i]) for score, labels in zip(scorers, some)])
+        return list(map(fsum, zip(*terms)))
+
+    means = []
+    for labels, mean in zip(labelings, scores(labelings, dist)):
+        if round(mean - BLUR, 12) != round(mean + BLUR, 12):
+            (mean,) = scores([labels], distance)
+        means.append(round(mean, 12) + 0.0)
+    return means
 
 
-def _sample(cluster: Sketch, one: float, total: float, ticket: float) -> tuple[Sketch, float]:
-    weight = fsum(cluster.weights)
-    count = max(FEWEST, round(SAMPLE * weight / total))
-    if len(cluster.points) <= count:
-        return cluster, one
-    drawn = cluster.part(draw(cluster.weights, evenly(count, ticket)))
-    return Sketch(drawn.points, [weight / count] * count), weight / count
+def _scorer(
+    labels: list[int], shares: list[float], one: Number
+) -> Callable[[list[float], int], float]:
+    """A point's score, from its label and its weighted distances to the points with these."""
+    groups = group(labels, max(labels) + 1)
+    totals = {j: total for j, g in enumerate(groups) if (total := fsum([shares[i] for i in g]))}
+    # Each also takes a zero from the end of the list, so that it always gives a tuple.
+    getters = {j: itemgetter(*groups[j], -1) for j in totals}
+
+    def score(gaps: list[float], label: int) -> float:
+        if totals.get(label, 0) <= one or len(totals) == 1:  # alone in its cluster
+            return 0.0
+        sums = {j: fsum(get(gaps)) for j, get in getters.items()}
+        inside = sums.pop(label) / (totals[label] - one)
+        outside = min([total / totals[j] for j, total in sums.items()])
+        return (outside - inside) / (max(inside, outside) or 1)
+
+    return score
 
 
-def _mean_score(
-    clusters: list[tuple[Sketch, float]], measure: Callable[[Spot, Spot], float]
-) -> float:
-    totals = [fsum(cluster.weights) for cluster, _ in clusters]
-    scores = []
-    for j, (own, one) in enumerate(clusters):
-        if totals[j] <= one:  # a point alone in its cluster scores 0
-            continue
-        counts = [total - one if i == j else total for i, total in enumerate(totals)]
-        for point, weight in zip(*own):
-            means = [
-                fsum(map(mul, other.weights, map(measure, other.points, repeat(point)))) / count
-                for (other, _), count in zip(clusters, counts)
-            ]
-            inside, outside = means.pop(j), min(means)
-            scores.append(weight * ((outside - inside) / (max(inside, outside) or 1)))
-    return fsum(scores) / fsum(totals)
+def scaled(points: Sequence[Row]) -> list[Row]:
+    """The points times a power of two, so that sums of squares neither overflow nor vanish."""
+    power = 400 - frexp(max([max(max(point), -min(point)) for point in points]))[1]
+    return [tuple(map(ldexp, point, repeat(power))) for point in points]
+
+
+def distance(a: Row, b: Row) -> float:
+    """Like `math.dist`, but slower, and from steps that every machine rounds alike."""
+    sides = list(map(sub, a, b))
+    longest: float = max(map(abs, sides)) or 1.0
+    sides = list(map(truediv, sides, repeat(longest)))
+    return longest * sqrt(fsum(map(mul, sides, sides)))

@@ -11,49 +11,52 @@ from operator import mul
 from random import Random
 
 from ..dataset import Dataset
+from ..lloyd import Row
 from ..rules import Rules
+from .coreset import draw
+from .distinct import Distinct
 from .find import search
-from .pool import Pool
-from .silhouette import silhouette
-from .sketch import SIZE, Sketch, Spot, draw, evenly
+from .silhouette import scaled, silhouettes
 
 POINTS = 250  # in a cloud of noise, at most, unless k calls for more
-CLOUDS = 3
+CLOUDS = 3  # their mean is steady enough that the data's own luck decides
 AXES = 12  # correlations that the noise copies; beyond these, its columns are independent
 LUCK = 1.25  # over √points: the share of the way up to 1 that a silhouette seldom gains by chance
 
 
-def has_structure(sketch: Sketch, scores: Mapping[int, float], seed: int) -> bool:
+def has_structure(distinct: Distinct, scores: Mapping[int, float], seed: int) -> bool:
     """Whether the silhouette of any k is clearly above that of noise."""
     random = Random(seed)
-    m = min(len(sketch.points), max(POINTS, 10 * max(scores, default=0)))
-    noise = _noise(sketch.part(draw(sketch.weights, evenly(m, random.random()))), random)
-    clouds = [Pool(Dataset.of(noise[i::CLOUDS]), Rules()) for i in range(CLOUDS)]
+    m, first = min(len(distinct), max(POINTS, 10 * max(scores, default=0))), random.random()
+    sample = draw(distinct.data.sums.weights, [(i + first) / m for i in range(m)])
+    noise = _noise(scaled([distinct.data.points[i] for i in sample]), random)
+    clouds = [Distinct(Dataset.of(noise[i::CLOUDS]), Rules()) for i in range(CLOUDS)]
 
-    def beats_noise(k: int, refine: bool) -> bool:
-        usual = fsum([_score(cloud, k, refine) for cloud in clouds]) / CLOUDS
-        return scores[k] > usual + (1 - usual) * min(LUCK / sqrt(m), 0.5)
+    def beating_noise(ks: list[int], refine: bool) -> list[int]:
+        usual = [fsum(row) / CLOUDS for row in zip(*[_scores(c, ks, refine) for c in clouds])]
+        luck = min(LUCK / sqrt(m), 0.5)
+        return [k for k, score in zip(ks, usual) if scores[k] > score + (1 - score) * luck]
 
-    best_first = sorted(scores, key=scores.__getitem__, reverse=True)
     # A quick search of the noise rules out most k. A full one makes the comparison fair.
-    return any(beats_noise(k, refine=False) and beats_noise(k, refine=True) for k in best_first)
+    best_first = sorted(scores, key=scores.__getitem__, reverse=True)
+    quick = (k for ks in (best_first[:1], best_first[1:]) if ks for k in beating_noise(ks, False))
+    return any(beating_noise([k], refine=True) for k in quick)
 
 
-def _score(cloud: Pool, k: int, refine: bool) -> float:
-    if k > len(cloud.data):
-        return 0.0
-    return silhouette(cloud.sketch, search(cloud, k, 0, refine=refine).labels, SIZE, 0)
+def _scores(cloud: Distinct, ks: list[int], refine: bool) -> list[float]:
+    labelings = [search(cloud, min(k, len(cloud)), 0, refine=refine).labels for k in ks]
+    return silhouettes(cloud, labelings, 1, 0)
 
 
-def _noise(sample: Sketch, random: Random) -> list[Spot]:
+def _noise(sample: list[Row], random: Random) -> list[Row]:
     """Uniform points with the sample's variances and correlations, by Gram-Schmidt."""
-    m = len(sample.points)
+    m = len(sample)
 
     def like(column: Sequence[float]) -> list[float]:
         width = sqrt(12 * _dot(column, column) / m)
         return [random.random() * width for _ in range(CLOUDS * m)]
 
-    columns = [_plus(column, -fsum(column) / m, [1.0] * m) for column in zip(*sample.points)]
+    columns = [_plus(column, -fsum(column) / m, [1.0] * m) for column in zip(*sample)]
     noise = [[0.0] * (CLOUDS * m)] * len(columns)
     for _ in range(min(AXES, len(columns))):
         axis = max(columns, key=lambda column: _dot(column, column))

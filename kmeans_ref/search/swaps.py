@@ -1,97 +1,146 @@
-"""Swaps: move one center onto a random point, let the groups settle, and keep it if it pays."""
+"""Swaps and single-point moves among a few clusters, from the table of all their distances.
+
+Lloyd asks which center is nearest. But a point that moves also shifts both means: leaving a cluster
+of m points saves d²·m/(m - 1), and joining one costs only d²·m/(m + 1). So a move to a center that
+is a little farther away can still pay (Hartigan's rule). A swap goes further: it moves a center
+onto some point, and lets such moves settle the rest.
+
+No center is ever worked out. A cluster of weight W has the error E = Σ w·w'·|x - x'|² / W, over its
+pairs, and a point y lies at (Σ w·|x - y|² - E) / W from its mean, squared. That sum is kept for all
+y at once, in lanes, so a move costs one addition and one subtraction in any number of dimensions.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from math import inf
+from collections.abc import Iterator, Sequence
+from itertools import count
+from operator import mul
 from random import Random
+from typing import NamedTuple
 
 from ..dataset import group
-from ..inputs import Listener, Progress
-from .moves import Group, inertia, regroup, settle
-from .seeding import at_random
-from .sketch import Sketch, Spot, draw, gaps
+from ..fast.lanes import lowest, unpack
+from .coreset import WEIGHT, Distances, Grid, draw
 
-HOPE = 4  # drop a swap that this many more sweeps, as good as its last one, would not redeem
-PATIENCE = 10  # start afresh once this many swaps for each center have failed in a row
-REMADE = 20  # about how many groups a try makes
-OVERHEAD = 12  # making a group costs about as much as this many more members, plus k / 10
-MOST = 4_000_000  # effort, however large k is
+LANE = 2**64 - 1
+UNIT = WEIGHT << 9  # a cost is a squared distance times this, so dividing by W loses little
+HOPE = 3  # drop a swap that this many more sweeps, as good as its last one, would not redeem
+SLIP = 0.15  # of a mean cluster's error: a swap may lose up to this, to climb out of a minimum
+CALL = 300  # an operation on lanes takes as long as this many more lanes would
 
 
-def improve(
-    sketch: Sketch, groups: list[Group], tries: int, random: Random, progress: Listener
-) -> list[Group]:
-    """The best groups found in about this many tries for each center, or more if they are cheap.
+class State(NamedTuple):
+    """A partition: the labels, and then one entry for each cluster."""
 
-    Effort is counted in points handled. By the clock, it would differ from run to run.
-    """
-    best, k = groups, len(groups)
-    effort = min(tries * REMADE * (len(sketch.points) + OVERHEAD * k), MOST)
-    spent = failures = 0
-    while spent < effort:
-        progress(Progress("refining", spent, effort))
-        bar = inertia(groups) if failures < PATIENCE * k else inf
-        # With few centers, some minima lie beyond any one swap, and a fresh start is cheap.
-        if bar == inf or random.random() < 10 / max(k * k, 40):
-            trial = afresh(sketch, k, random)
+    labels: list[int]
+    sums: list[int]  # in the lane of each y, Σ w·|x - y|² over the members x
+    masks: list[int]  # the members' lanes
+    sizes: list[int]
+    weights: list[int]
+    pairs: list[int]
+    errors: list[int]
+    costs: list[int]  # in each lane, the cost of being in this cluster; 0 if out of date
+
+    def copy(self) -> State:
+        return State(*map(list.copy, self))
+
+
+class Patch:
+    """Some clusters, taken apart from the rest. `work` counts the lanes handled so far."""
+
+    def __init__(self, grid: Grid, k: int) -> None:
+        n, distances = len(grid.points), Distances(grid.points)
+        self.k, self.weights = k, grid.weights
+        self.distances = list(map(distances.to, grid.points))
+        self.weighted = [row * weight for row, weight in zip(self.distances, grid.weights)]
+        self.lanes = [LANE << 64 * i for i in range(n)]
+        self.ones = distances.weights
+        # The low bits of a cost give way to its cluster's number, so the least cost names it.
+        self.tags = [j * self.ones for j in range(k)]
+        self.low = self.ones * (2 ** k.bit_length() - 1)
+        self.high, self.tops = self.ones * LANE ^ self.low, self.ones << 63
+        self.work = n * (2 * len(grid.points[0]) + 10) * (n + CALL)
+
+    def state(self, labels: Sequence[int]) -> State:
+        groups, w = group(labels, self.k), self.weights
+        sums = [sum([self.weighted[i] for i in members]) for members in groups]
+        masks = [sum([self.lanes[i] for i in members]) for members in groups]
+        weights = [sum([w[i] for i in members]) for members in groups]
+        pairs = [
+            sum([w[i] * ((lanes & self.lanes[i]) >> 64 * i) for i in members]) // 2
+            for members, lanes in zip(groups, sums)
+        ]
+        errors = [total // weight for total, weight in zip(pairs, weights)]
+        sizes = list(map(len, groups))
+        return State(list(labels), sums, masks, sizes, weights, pairs, errors, [0] * self.k)
+
+    def swaps(self, labels: Sequence[int], random: Random) -> Iterator[tuple[int, list[int]]]:
+        """The inertia and labels of the present partition: once settled, then after each swap."""
+        state = self.state(labels)
+        self._settle(state, sum(state.errors), -1)
+        for number in count():
+            inertia = sum(state.errors)
+            yield inertia, state.labels
+            trial, bar = state.copy(), inertia + int(inertia * SLIP * random.random() / self.k)
+            self._move(trial, self._swapped(state, number, random), only_gains=False)
+            if all(trial.sizes) and self._settle(trial, bar, inertia):
+                state = trial
+
+    def _swapped(self, state: State, number: int, random: Random) -> list[int]:
+        """The costs, with one center put on a point. Most swaps go where the error is, and three
+        in ten stay in their own cluster, to find new borders between the same ones."""
+        gone = host = int(random.random() * self.k)
+        if number % 10 == 0:  # the point served worst may be best alone, and is seldom drawn
+            own = unpack(lowest(state.costs, self.tops), len(self.weights), "Q")
+            i = max(zip(map(mul, self.weights, own), count()))[1]
         else:
-            trial = _swap(sketch, groups, random)
-        spent, failures = spent + k, failures + 1
-        if not trial:
-            continue
-        last, before = groups, inf
-        for state in settle(sketch, trial, groups):
-            remade = [len(new.members) for new, old in zip(state, last) if new is not old]
-            spent += sum(remade) + len(remade) * (OVERHEAD + k // 10)
-            last, now = state, inertia(state)
-            if now == bar or now - bar > HOPE * (before - now):  # back where it was, or hopeless
-                break
-            before = now
-        if now < bar:
-            groups, failures = last, 0
-            best = min(best, groups, key=inertia)
-    return best
+            if number % 10 < 7 and any(state.errors):
+                (host,) = draw(state.errors, [random.random()])
+            i = -1
+            for _ in range(1 + int(random.random() * state.sizes[host])):
+                i = state.labels.index(host, i + 1)
+        costs = state.costs[:]
+        costs[gone] = self.distances[i] * UNIT & self.high | self.tags[gone]
+        return costs
 
+    def _settle(self, state: State, bar: int, known: int) -> bool:
+        """Make moves until none pays. Whether the inertia ends below the bar."""
+        now = sum(state.errors)
+        while True:
+            for j, m in enumerate(state.sizes):
+                if not state.costs[j]:
+                    squares = state.sums[j] - state.errors[j] * self.ones  # times W
+                    join = UNIT * m // ((m + 1) * state.weights[j])
+                    cost = squares * join + (squares & state.masks[j]) * (2 * join // max(m - 1, 1))
+                    state.costs[j] = cost & self.high | self.tags[j]
+            self._move(state, state.costs, only_gains=True)
+            before, now = now, sum(state.errors)
+            if now == known:  # back where it was
+                return False
+            if now == before or now - bar > HOPE * (before - now):
+                return now < bar
 
-def around(sketch: Sketch, centers: Sequence[Spot]) -> list[Group] | None:
-    """The groups that form around these centers, unless one would be empty."""
-    members = group(_nearest(sketch.points, centers), len(centers))
-    return [Group.of(sketch, indices) for indices in members] if all(members) else None
-
-
-def afresh(sketch: Sketch, k: int, random: Random) -> list[Group] | None:
-    """The groups around k random points."""
-    return around(sketch, [sketch.points[i] for i in at_random(sketch, k, random)])
-
-
-def _swap(sketch: Sketch, groups: list[Group], random: Random) -> list[Group] | None:
-    """Dissolve any one group, and found another: on one of its own points, or where error is."""
-    gone = host = int(random.random() * len(groups))
-    if random.random() < 0.5:
-        (host,) = draw([group.error for group in groups], [random.random()])
-    points, weights = groups[host].part
-    point = points[draw(weights, [random.random()])[0]]
-    centers = [group.center for group in groups]
-    moved: dict[int, list[int]] = {gone: []}
-    for j, gap in enumerate(gaps(centers, point)):
-        if j != gone and gap < groups[j].reach:  # the new center takes what it is nearer to
-            old, stay = groups[j], list[int]()
-            for i, own, new in zip(old.members, old.near, gaps(old.part.points, point)):
-                (moved[gone] if new < own else stay).append(i)
-            if len(stay) < len(old.members):
-                moved[j] = stay
-
-    old, centers[gone] = groups[gone], point  # its members go to the centers nearby
-    away = gaps(centers, old.center)
-    limit = min(away) + old.reach
-    heirs = [j for j, gap in enumerate(away) if gap <= limit]
-    for i, heir in zip(old.members, _nearest(old.part.points, [centers[j] for j in heirs])):
-        if heirs[heir] not in moved:
-            moved[heirs[heir]] = list(groups[heirs[heir]].members)
-        moved[heirs[heir]].append(i)
-    return regroup(sketch, groups, moved) if all(moved.values()) else None
-
-
-def _nearest(points: Sequence[Spot], centers: Sequence[Spot]) -> list[int]:
-    return [row.index(min(row)) for row in zip(*[gaps(points, center) for center in centers])]
+    def _move(self, state: State, least: list[int], only_gains: bool) -> None:
+        """Send each point where these costs are least. The costs are rough, but gains are exact."""
+        labels, sums, masks, sizes, weights, pairs, errors, costs = state
+        present = 0
+        for mask, tag in zip(masks, self.tags):
+            present |= mask & tag
+        changes, steps = lowest(least, self.tops) & self.low ^ present, self.k
+        while changes:  # from the highest lane down
+            shift = changes.bit_length() - 1 & -64
+            i, steps = shift >> 6, steps + 1
+            a, w, lane = labels[i], self.weights[i], self.lanes[i]
+            b = a ^ changes >> shift
+            changes ^= changes & lane
+            weight_a, pairs_a = weights[a] - w, pairs[a] - w * ((sums[a] & lane) >> shift)
+            weight_b, pairs_b = weights[b] + w, pairs[b] + w * ((sums[b] & lane) >> shift)
+            error_a, error_b = weight_a and pairs_a // weight_a, pairs_b // weight_b
+            if only_gains and not (weight_a and error_a + error_b < errors[a] + errors[b]):
+                continue
+            labels[i] = b
+            weights[a], pairs[a], errors[a], costs[a] = weight_a, pairs_a, error_a, 0
+            weights[b], pairs[b], errors[b], costs[b] = weight_b, pairs_b, error_b, 0
+            sums[a], masks[a], sizes[a] = sums[a] - self.weighted[i], masks[a] ^ lane, sizes[a] - 1
+            sums[b], masks[b], sizes[b] = sums[b] + self.weighted[i], masks[b] ^ lane, sizes[b] + 1
+        self.work += 5 * steps * (len(labels) + CALL)

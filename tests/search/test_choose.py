@@ -4,7 +4,7 @@ import pickle
 from importlib import import_module
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from kmeans_ref import KMeansError, choose, kmeans
 from kmeans_ref.search.find import search
@@ -23,6 +23,7 @@ def test_silhouettes_by_hand():
     assert (three.k, three.inertia, three.silhouette) == (3, 0, 0)
 
 
+@pytest.mark.slow
 def test_silhouettes_equal_scikit_learns():
     theirs = need_module("sklearn.metrics").silhouette_score
     for points in iris(), [*cloud(30, 2, 0), (9, 9)], [(i % 5, i % 3) for i in range(40)]:
@@ -32,6 +33,7 @@ def test_silhouettes_equal_scikit_learns():
             assert row.silhouette == pytest.approx(theirs(points, result.labels), abs=1e-9)
 
 
+@pytest.mark.slow
 def test_a_large_input_is_sampled_closely_and_says_so():
     theirs = need_module("sklearn.metrics").silhouette_score
     points = [*squares(4000, THREE, 0), (900, 900)]
@@ -42,7 +44,6 @@ def test_a_large_input_is_sampled_closely_and_says_so():
         assert row.silhouette == pytest.approx(true, abs=0.02)
 
 
-@settings(max_examples=60)
 @given(problems(most=9))
 def test_every_possible_k_gets_a_row_and_the_highest_silhouette_wins(problem):
     points, _, weights = problem
@@ -55,8 +56,8 @@ def test_every_possible_k_gets_a_row_and_the_highest_silhouette_wins(problem):
 
 
 def test_inertia_never_rises_even_after_unlucky_searches(monkeypatch):
-    def careless(pool, k, seed, progress):
-        return search(pool, k, k, start="random", refine=False)
+    def careless(distinct, k, seed):
+        return search(distinct, k, k, start="random", refine=False)
 
     points, ks = (
         squares(60, [(30 * i, 30 * j) for i in range(3) for j in range(3)], 0),
@@ -97,6 +98,51 @@ def test_noise_shows_no_structure(points):
     assert not choice.structured and "No k shows real structure" in str(choice)
 
 
+@pytest.mark.parametrize(("n", "last"), [(12, 10), (241, 10), (242, 11), (1800, 30), (9000, 30)])
+def test_the_default_range_grows_with_the_rows(n, last):
+    rows = choose([i % 31 for i in range(n)]).rows
+    assert [row.k for row in rows] == list(range(2, last + 1))
+
+
+@pytest.mark.slow
+def test_fifteen_groups_are_found_by_default():
+    assert choose(squares(600, [(4 * i, 4 * j) for i in range(5) for j in range(3)], 0)).k == 15
+
+
+def test_a_best_k_at_the_end_of_the_range_is_pointed_out():
+    points = squares(30, THREE, 0)
+    assert choose(points, [2, 3]).at_limit and not choose(points, [2, 3, 4]).at_limit
+    assert "k = 3 is the last that was tried" in str(choose(points, [2, 3]))
+    assert not choose([0, 0, 5, 5]).at_limit  # no larger k is possible
+
+
+def test_a_close_runner_up_is_named():
+    """Four pairs score about 1 - 3 / 15, and two pairs of pairs about 1 - 11 / 55."""
+    choice = choose([x + gap for x in (0, 15, 55, 70) for gap in (0, 3)], [2, 3, 4])
+    scores = {row.k: row.silhouette for row in choice.rows}
+    assert scores[4] == pytest.approx(1 - (3 / 13.5 + 3 / 16.5) / 2)
+    assert {choice.k, choice.runner_up} == {2, 4}
+    assert choose(squares(30, THREE, 0), [2, 3, 4]).runner_up is None
+
+
+def test_each_row_counts_its_smallest_cluster_by_weight():
+    points = [0, 1, 2, 50, 51, 99]
+    assert [row.smallest for row in choose(points, [1, 3]).rows] == [6, 1]
+    assert choose(points, [3], weights=[1, 1, 1, 2, 0.5, 7]).rows[0].smallest == 2.5
+
+
+def test_standardize_scores_the_clusters_that_kmeans_finds_with_it():
+    points = [(1000 * x, y + 5 * (i % 2)) for i, (x, y) in enumerate(cloud(40, 2, 0))]
+    (row,) = choose(points, [2], standardize=True).rows
+    assert (row.inertia, row.smallest) == (kmeans(points, 2, standardize=True).inertia, 20)
+
+
+def test_a_sentinel_leaves_the_other_silhouettes_as_they_were():
+    points = squares(30, THREE, 0)
+    (row,) = choose([*points, (1e308, -1e308)], [4]).rows
+    assert row.silhouette == pytest.approx(choose(points, [3]).rows[0].silhouette * 30 / 31)
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -104,6 +150,7 @@ def test_noise_shows_no_structure(points):
         ({"ks": 3}, "ks is 3"),
         ({"ks": [2, 0]}, "a k in ks is 0"),
         ({"ks": [4, 5]}, "k is 4, but the data has only 3"),
+        ({"standardize": "yes"}, "standardize is 'yes'"),
         ({"seed": "x"}, "seed is 'x'"),
         ({"executor": "threads"}, "executor is 'threads'"),
     ],

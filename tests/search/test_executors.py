@@ -3,6 +3,8 @@
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
+import pytest
+
 from kmeans_ref import choose, kmeans
 
 from ..support import need_module
@@ -32,11 +34,13 @@ def test_threads_change_nothing_and_get_every_job():
     assert len(jobs) == 4 + 2 + 2 + 4
 
 
+@pytest.mark.slow
 def test_spawned_processes_change_nothing():
     with ProcessPoolExecutor(2, mp_context=get_context("spawn")) as executor:
         assert results(executor) == results(None)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_changes_nothing():
     dask = need_module("distributed")
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}

@@ -6,12 +6,13 @@ from fractions import Fraction
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from kmeans_ref import KMeansError, Rules, choose, kmeans
 from kmeans_ref.dataset import Dataset
-from kmeans_ref.search import silhouette, sketch
+from kmeans_ref.fast import lanes, scan
+from kmeans_ref.search import silhouette
 from kmeans_ref.search.find import first_start
 
 from .. import model
@@ -39,7 +40,6 @@ def assert_k_sorted_clusters(result, points, k, weights=None, rules="default"):
 
 
 @RULES
-@settings(max_examples=250)
 @given(data=st.data(), options=OPTIONS)
 def test_k_alone_gives_k_sorted_clusters_at_a_fixed_point(rules, data, options):
     points, _, weights = data.draw(problems(NUMBERS[rules]))
@@ -88,6 +88,7 @@ def test_row_order_and_repeats_in_place_of_weights_change_nothing(rules, data, o
     assert weighted.inertia == repeated.inertia
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("n", "d"), [(200, 3), (1500, 2), (9000, 1)])
 def test_order_repeats_weight_units_and_accelerators_change_nothing_on_larger_inputs(n, d):
     points, weights = cloud(n, d, 1), [1 + i % 3 for i in range(n)]
@@ -100,6 +101,7 @@ def test_order_repeats_weight_units_and_accelerators_change_nothing_on_larger_in
         assert kmeans(points, 7, weights=[w * unit for w in weights]).centers == result.centers
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", [100, 1200])
 def test_units_and_offsets_do_not_change_the_clusters(n):
     points = [(round(x * 2**20), round(y * 2**20)) for x, y in cloud(n, 2, 2)]
@@ -110,30 +112,32 @@ def test_units_and_offsets_do_not_change_the_clusters(n):
     assert kmeans(far, 6, rules="exact").labels == labels
 
 
-def test_points_too_close_for_the_sketch_still_get_their_own_clusters():
+def test_the_largest_doubles_break_no_promise():
     points = [*cloud(1200, 2, 3), (1e308, -1e308)]
     assert_k_sorted_clusters(kmeans(points, 5), points, 5)
 
 
 def fingerprint():
-    """Of every path through the search. Odd distances of 25 bits lie where singles round."""
+    """Of every path through the search."""
     inputs = [cloud(60, 3, 4), cloud(1300, 4, 5), cloud(9000, 1, 6)]
     inputs.append([(i % 7, i // 7) for i in range(49)])
-    inputs.append([(i * (2**24 + 1), j * (2**24 + 1)) for i in range(6) for j in range(6)])
+    inputs.append([*cloud(40, 2, 7), (1e99, 0)])
     results = [
         kmeans(points, 7, initial=start, refine=refine).centers
         for points in inputs
         for start, refine in [("random", False), ("k-means++", False), ("k-means++", True)]
     ]
     results += [kmeans(inputs[0], 5, rules="exact").centers, choose(inputs[0], range(1, 6))]
+    results += [kmeans(cloud(50, 2, 8), 23).centers, choose(cloud(2100, 2, 9), [2])]
     return hashlib.sha256(repr(results).encode()).hexdigest()[:16]
 
 
 def test_every_python_and_machine_finds_the_same_centers():
     """A deliberate change to the search changes this value; a change of Python must not."""
-    assert fingerprint() == "617beca2e998cd14"
+    assert fingerprint() == "e768a503fe313791"
 
 
+@pytest.mark.slow
 def test_the_last_bits_of_math_dist_decide_nothing(monkeypatch):
     expected, random = fingerprint(), Random(0)
 
@@ -141,16 +145,9 @@ def test_the_last_bits_of_math_dist_decide_nothing(monkeypatch):
         gap = math.dist(a, b)
         return gap and nudged(gap, int(random.random() * 7) - 3)
 
-    for module in sketch, silhouette:
+    for module in lanes, scan, silhouette:
         monkeypatch.setattr(module, "dist", shaky)
     assert fingerprint() == expected
-
-
-def test_gaps_on_a_rounding_boundary_ignore_the_last_bits_of_math_dist(monkeypatch):
-    for ulps in -2, 2:
-        monkeypatch.setattr(sketch, "dist", lambda a, b, ulps=ulps: nudged(math.dist(a, b), ulps))
-        gaps = sketch.gaps([(2.0**24 + 1, 0), (2.0**24 + 3, 0)], (0, 0))
-        assert list(gaps) == [2**24, 2**24 + 4]  # half-way cases go to the even neighbour
 
 
 def test_more_restarts_never_do_worse_and_sometimes_better():

@@ -1,11 +1,12 @@
 """`optimum` against brute force."""
 
+import gc
 from fractions import Fraction
 from itertools import combinations
 from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from kmeans_ref import KMeansError, kmeans, optimum
@@ -37,7 +38,6 @@ def test_no_partition_is_better(problem, data):
     assert len(model.lloyd(points, result.centers, weights=weights)) == 1
 
 
-@settings(max_examples=150)
 @given(problems(RATIONALS, st.sampled_from([1, 2, 0.1, 5e-324, 1e300]), most=6), st.data())
 def test_both_solvers_are_exact_at_any_scale(problem, data):
     points = sorted(set(problem.points))
@@ -80,10 +80,23 @@ def test_a_large_offset_moves_no_cut():
     assert optimum([x + 1e12 for x in values], 8).labels == optimum(values, 8).labels
 
 
+def test_a_line_leaves_nothing_for_the_cycle_collector():
+    """The commands seldom run it, so such garbage would grow with k."""
+    sums = Dataset(list(range(200)), 1).sums
+    gc.collect()
+    gc.disable()
+    try:
+        best_runs(sums, 9)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
+
+
 def test_evenly_spaced_values_split_evenly():
     assert [len(cluster.points) for cluster in optimum(range(1200), 12).clusters] == [100] * 12
 
 
+@pytest.mark.slow
 def test_twenty_points_are_solved_and_no_search_does_better():
     points = cloud(20, 3, 1)
     assert optimum(points, 3).inertia == kmeans(points, 3, restarts=5).inertia

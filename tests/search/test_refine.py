@@ -1,5 +1,6 @@
 """Refinement finds what Lloyd misses."""
 
+from collections import Counter
 from random import Random
 
 import pytest
@@ -8,8 +9,8 @@ from hypothesis import strategies as st
 
 from kmeans_ref import kmeans, optimum
 from kmeans_ref.search import refine
-from kmeans_ref.search.moves import Group, polish
-from kmeans_ref.search.sketch import Sketch
+from kmeans_ref.search.coreset import Grid
+from kmeans_ref.search.swaps import Patch
 
 from ..strategies import problems
 from ..support import iris, need_module
@@ -31,8 +32,9 @@ def test_refining_never_does_worse(problem, data):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
-def test_refining_on_a_summary_never_does_worse_and_ends_at_a_fixed_point(seed):
+def test_refining_on_a_coreset_never_does_worse_and_ends_at_a_fixed_point(seed):
     points = cloud(5000, 3, seed)
     result = kmeans(points, 9, seed=seed)
     assert result.inertia <= kmeans(points, 9, seed=seed, refine=False).inertia
@@ -42,11 +44,11 @@ def test_refining_on_a_summary_never_does_worse_and_ends_at_a_fixed_point(seed):
 
 def test_a_single_point_moves_where_lloyd_rests():
     assert kmeans([0, 4, 7], initial=[2, 7]).inertia == 8
-    sketch = Sketch([(0.0,), (4.0,), (7.0,)], [1.0] * 3)
-    groups = polish(sketch, [Group.of(sketch, [0, 1]), Group.of(sketch, [2])])
-    assert [sorted(group.members) for group in groups] == [[0], [1, 2]]
+    patch = Patch(Grid([(0,), (400,), (700,)], [1, 1, 1]), 2)
+    assert next(patch.swaps([0, 0, 1], Random(0))) == (2 * 150**2, [0, 1, 1])
 
 
+@pytest.mark.slow
 def test_small_inputs_reach_the_optimum():
     random, misses = Random(0), 0
     for seed in range(100):
@@ -65,6 +67,7 @@ def test_a_line_too_long_to_solve_outright_still_reaches_the_optimum(n, monkeypa
     assert kmeans(points, 6).inertia == optimum(points, 6).inertia
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", ["k-means++", "random"])
 def test_tiny_far_groups_among_many_points_get_their_own_clusters(start):
     points = squares(12_000, [(0, 0), (5, 0), (0, 5), (5, 5)], 0)
@@ -74,8 +77,36 @@ def test_tiny_far_groups_among_many_points_get_their_own_clusters(start):
         assert sorted(len(cluster.points) for cluster in result.clusters) == [3, 3] + [3000] * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("table", "k"), [("wine", 10), ("diabetes", 8), ("digits", 10)])
 def test_real_tables_are_clustered_as_well_as_by_ten_starts_of_scikit_learn(table, k):
     points = getattr(need_module("sklearn.datasets"), f"load_{table}")().data
     theirs = need_module("sklearn.cluster").KMeans(k, n_init=10, random_state=0).fit(points)
     assert kmeans(points, k).inertia <= theirs.inertia_ * 1.003
+
+
+@pytest.mark.parametrize("far", [(1e9, 1, 1, 1), (1e99,) * 4, (1, -1.7e308, 1, 1)])
+def test_a_sentinel_takes_one_cluster_and_leaves_the_rest_at_their_best(far):
+    assert kmeans([*iris(), far], 7).inertia == pytest.approx(IRIS_BEST[6], abs=1e-6)
+
+
+@pytest.mark.parametrize("far", [1e6, 1e99, 1e308])
+def test_a_sentinel_does_not_blind_the_seeding(far):
+    points = [*squares(1000, [(30 * i, 30 * j) for i in range(3) for j in range(3)], 0), (far, 0)]
+    labels = kmeans(points, 10, refine=False).labels
+    assert sorted(Counter(labels).values()) == [1] + [111] * 8 + [112]
+
+
+def test_a_point_that_is_best_alone_gets_its_own_cluster():
+    """Alone it saves about 12², and halving the long group saves 200 · (3 / 4)² = 112."""
+    points = [(3 * x, y / 10) for x, y in cloud(200, 2, 0)] + [(1.5, 12.0)]
+    for seed in range(10):
+        assert kmeans(points, 2, initial="random", seed=seed).labels.count(0) in (1, 200)
+
+
+@pytest.mark.parametrize("side", [5, pytest.param(9, marks=pytest.mark.slow)])
+def test_centers_cross_the_table_to_groups_that_lack_one(side):
+    k, middles = side * side, [(9 * i, 9 * j) for i in range(side) for j in range(side)]
+    points = squares(4 * k, middles, 0)
+    assert set(Counter(kmeans(points, k, initial="random", refine=False).labels).values()) != {4}
+    assert set(Counter(kmeans(points, k, initial="random").labels).values()) == {4}

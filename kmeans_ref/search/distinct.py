@@ -1,0 +1,117 @@
+"""The distinct points that every search works on, and Lloyd's descent to k non-empty clusters."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from copy import copy
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple, cast
+
+from ..clustering import Clustering
+from ..dataset import Dataset, as_integers, as_rows
+from ..fast.scan import Scan
+from ..inputs import Listener, Progress
+from ..lloyd import Centers, KMeansError, Number, Row
+from ..rules import Rules, Stop, passes, scan_for
+from .coreset import Coreset
+
+
+class Found(NamedTuple):
+    """A clustering of the distinct points. `min` finds the best, as the inertia comes first."""
+
+    inertia: Fraction
+    centers: Centers
+    labels: Sequence[int]
+    iterations: int
+    stop: Stop
+
+
+class Distinct:
+    """The distinct points of positive weight, sorted, with their summed weights.
+
+    Row order and repeats leave no trace here, so they cannot change what a search finds.
+    """
+
+    def __init__(self, source: Dataset, rules: Rules, accelerate: bool = True) -> None:
+        self.source, self.rules, self.accelerate = source, rules, accelerate
+        weights, self.weight_scale = as_integers(source.weights or [])
+        tally: Counter[Row] = Counter(() if weights else source.points)
+        for point, weight in zip(source.points, weights):
+            if weight:
+                tally[point] += weight
+        points = sorted(tally)
+        plain = set(tally.values()) == {1}
+        self.data = Dataset.of(points, None if plain else [tally[point] for point in points])
+        self._coresets: dict[int, Coreset] = {}
+        self._scan: Scan | None = None
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    def require(self, k: int) -> None:
+        if k > len(self):
+            raise KMeansError(
+                f"k is {k}, but the data has only {len(self)} distinct point(s) of positive "
+                "weight; ask for fewer clusters"
+            )
+
+    def coreset(self, size: int) -> Coreset:
+        if size not in self._coresets:
+            self._coresets[size] = Coreset.of(self.data.sums, size)
+        return self._coresets[size]
+
+    def scan(self, k: int) -> Scan:
+        """A scan for one thread. Only its set-up is shared, since the original is never used."""
+        self._scan = self._scan or scan_for(self.data, max(k, 2), self.rules, self.accelerate)
+        return copy(self._scan)
+
+    def means(self, groups: Iterable[Sequence[int]]) -> Centers:
+        """The exact means of these groups of points, none of them empty."""
+        return tuple(cast(Row, self.rules.arithmetic.mean(self.data, group)) for group in groups)
+
+    def descend(self, centers: Centers, progress: Listener | None = None) -> Found:
+        """Run Lloyd until the centers rest in sorted order, with no cluster empty.
+
+        Sorting can flip a tie, and a filled cluster draws points, so either calls for another run.
+        """
+        cap, made = self.rules.max_iterations, 0
+        scan, centers = self.scan(len(centers)), tuple(sorted(centers))
+        while True:
+            if made != cap:
+                rules = replace(self.rules, max_iterations=cap and cap - made)
+                for _, means, _ in passes(scan, centers, rules):
+                    centers, made = means, made + 1
+                    if progress:
+                        progress(Progress("lloyd", made, cap))
+            labels = scan.labels(centers)
+            mended = tuple(sorted(self._refill(centers, labels)))
+            if mended == centers:
+                rests = tuple(scan.means(centers)) == centers
+                stop: Stop = "converged" if rests else "max-iterations"
+                return Found(scan.inertia(centers), centers, labels, made, stop)
+            centers = mended
+
+    def _refill(self, centers: Centers, labels: Sequence[int]) -> Centers:
+        """Move the centers of empty clusters onto the points that are served worst."""
+        kept = tuple(centers[j] for j in sorted(set(labels)))
+        if len(kept) == len(centers):
+            return kept
+        integers, _ = as_integers([*self.data.values, *(x for center in centers for x in center)])
+        rows, n = as_rows(integers, self.data.dimensions), len(self)
+        errors = [
+            weight * sum([(x - c) * (x - c) for x, c in zip(point, rows[n + label])])
+            for weight, point, label in zip(self.data.sums.weights, rows, labels)
+        ]
+        worst = sorted(range(n), key=errors.__getitem__, reverse=True)
+        return kept + self.means([i] for i in worst[: len(centers) - len(kept)])
+
+    def clustering(self, found: Found) -> Clustering[Number]:
+        """Carry a result back to the rows that these points came from."""
+        inertia, centers, labels, iterations, stop = found
+        points, label_of = self.source.points, dict(zip(self.data.points, labels))
+        if self.source.weights and (weightless := [p for p in points if p not in label_of]):
+            label_of.update(zip(weightless, self.rules.nearest(Dataset.of(weightless), centers)))
+        labels, inertia = [label_of[point] for point in points], inertia / self.weight_scale
+        return Clustering.of(self.source, self.rules, labels, centers, inertia, iterations, stop)
