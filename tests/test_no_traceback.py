@@ -3,12 +3,15 @@
 The call may work, or end in a KMeansError. New parameters and options join by themselves.
 """
 
+import json
 import re
 from contextlib import redirect_stdout, suppress
+from dataclasses import fields
 from decimal import Decimal
 from fractions import Fraction
 from inspect import signature
 from io import StringIO
+from itertools import product
 from math import inf, nan
 from pathlib import Path
 from traceback import extract_tb
@@ -17,12 +20,14 @@ import pytest
 
 import kmeans_ref as ref
 from kmeans_ref.cli.main import COMMANDS, dispatch
+from kmeans_ref.clustering.stored import Stored
 from kmeans_ref.inputs import brief
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:only . of . clusters")]
 
 HUGE = 10**5000
 ROWS = [(1, 1), (1, 3), (9, 9), (9, 13), (9, 11)]
+TABLE = "x,y\n" + "".join(f"{x},{y}\n" for x, y in ROWS)
 NUMBERS = [0, -1, True, 2.5, 10**20, HUGE, -HUGE, 1.7e308, 5e-324, nan, inf, 1j]
 NUMBERS += [Fraction(HUGE, 3), Fraction(1, HUGE), Decimal("sNaN"), Decimal("1e999")]
 OTHERS = [None, "", "x", "\0.svg", "\ud800", "absent/x.svg", b"x", object(), {}, {1: 2}, {1}]
@@ -75,6 +80,7 @@ LINES = [
     "choose t.csv",
     "check t.csv result.json",
     "test --only basic/two-points",
+    "grade student.py --call kmeans(points,initial) --only basic/two-points",
     "vectors",
     "tutorial plane",
 ]
@@ -85,7 +91,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def crash(function, *args, **options):
+def crash(function, /, *args, **options):
     """Where the call ends in any other exception than ours. Its result must print, too."""
     try:
         result = function(*args, **options)
@@ -128,7 +134,8 @@ def command(words):
 @pytest.mark.parametrize("line", LINES)
 def test_no_word_of_a_command_ends_in_a_traceback(line):
     files = {
-        "t.csv": "x,y\n" + "".join(f"{x},{y}\n" for x, y in ROWS),
+        "t.csv": TABLE,
+        "student.py": "def kmeans(points, initial):\n    return {'centers': initial}",
         "empty": "",
         **dict.fromkeys(["junk.npy", "junk.gz", "junk.json"], "[" * 5000),
     }
@@ -146,6 +153,26 @@ def test_no_word_of_a_command_ends_in_a_traceback(line):
     cases += [[*words, f"{name}={word}"] for name, value in options if value for word in WORDS]
     cases += [[*words, name] for name, _ in options]
     assert_none(list(map(attempt, cases)))
+
+
+@pytest.mark.parametrize("options", ["-k 2 --standardize", "--initial 1,1;9,9 --rules exact"])
+def test_no_value_in_a_stored_result_ends_in_a_traceback(options):
+    Path("t.csv").write_text(TABLE)
+    stored = json.loads(command(["fit", "t.csv", "--json", *options.split()]))
+    cells = ["null", "true", "0", "-1", "2.5", "1e308", "1e999", "NaN", "9" * 400, "9" * 5000]
+    cells += ['"x"', '""', '"1/0"', '"\\ud800"', "[]", "{}"]
+    shapes = ["@", "[@]", "[@, @]", "[@, 0, 1, 1, 1]", "[[@, 1], [9, @]]", '{"mean": [@, @]}']
+    uses = {
+        "predict": lambda: command(["predict", "result.json", "t.csv"]),
+        "check": lambda: command(["check", "t.csv", "result.json"]),
+        "load": lambda: (result := ref.load("result.json"), result.predict(ROWS), result.save("x")),
+    }
+    crashes = []
+    for key, shape, cell in product([field.name for field in fields(Stored)], shapes, cells):
+        value = shape.replace("@", cell)
+        Path("result.json").write_text(json.dumps({**stored, key: "@"}).replace('"@"', value))
+        crashes += [(f"{name}, {key}: {value:.40}", crash(use)) for name, use in uses.items()]
+    assert_none(crashes)
 
 
 def test_every_function_and_command_is_swept():

@@ -30,9 +30,19 @@ COMMANDS = {  # what each does, and an example
     "vectors": ("print the test cases and their right answers as JSON", "> vectors.json"),
     "tutorial": ("run one of the two C++ tutorials", "plane"),
 }
+ABOUT = """k-means that decides exactly and rounds once.
+Exit codes: 0 fine, 1 check or test found a fault, 2 bad input or usage.
+
+commands:"""
 
 
 class Parser(ArgumentParser):
+    def __init__(self, program: str, description: str, example: str) -> None:
+        epilog = f"example:\n  {program} {example}"
+        super().__init__(
+            program, None, description, epilog, formatter_class=RawDescriptionHelpFormatter
+        )
+
     def error(self, message: str) -> NoReturn:
         """One line, in place of the whole usage."""
         raise KMeansError(f"{message}; see {self.prog} --help")
@@ -60,37 +70,23 @@ def main() -> NoReturn:
 
 def dispatch(words: list[str]) -> int:
     program = _program()
-    parser = Parser(
-        prog=program,
-        description="k-means that decides exactly and rounds once.",
-        epilog=f"example:\n  {program} fit shops.csv -k 3\n\n"
-        "Exit codes: 0 fine, 1 check or test found a fault, 2 bad input or usage.",
-        formatter_class=RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("--version", action="version", version=f"kmeans-ref {__version__}")
-    commands = parser.add_subparsers(required=True, dest="command", metavar="COMMAND", prog=program)
-    for name, (summary, example) in COMMANDS.items():
-        command = commands.add_parser(
-            name,
-            help=summary,
-            description=f"{summary[0].upper()}{summary[1:]}.",
-            epilog=f"example:\n  {program} {name} {example}",
-            formatter_class=RawDescriptionHelpFormatter,
-        )
-        if name == next((word for word in words if word in COMMANDS), None):
-            module = import_module(f".{name}", __package__)
-            module.configure(command)
-            command.set_defaults(run=module.run, program=program)
     if not words:
         raise KMeansError(f"give a command: {', '.join(COMMANDS)}; see {program} --help")
-    if words[0] == "grade" and "--" in words:  # argparse would add the command to the files
+    listing = "".join(f"\n  {name:<11}{summary}" for name, (summary, _) in COMMANDS.items())
+    parser = Parser(program, ABOUT + listing, "fit shops.csv -k 3")
+    parser.add_argument("--version", action="version", version=f"kmeans-ref {__version__}")
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="one of the above")
+    name = parser.parse_args(words[:1]).command
+
+    (summary, example), command = COMMANDS[name], import_module(f".{name}", __package__)
+    parser = Parser(f"{program} {name}", f"{summary[0].upper()}{summary[1:]}.", example)
+    command.configure(parser)
+    parser.set_defaults(program=program)
+    if name == "grade" and "--" in words:  # argparse would add what follows to the files
         end = words.index("--")
-        commands.choices["grade"].set_defaults(tested=words[end + 1 :])
+        parser.set_defaults(tested=words[end + 1 :])
         words = words[:end]
-    args, unknown = parser.parse_known_args(_with_initial_attached(words))
-    if unknown:
-        commands.choices[args.command].error(f"unrecognized arguments: {' '.join(unknown)}")
-    return int(args.run(args))
+    return int(command.run(parser.parse_args(_with_initial_attached(words[1:]))))
 
 
 def _prepare() -> None:
