@@ -78,13 +78,15 @@ def _fits(ruling: Ruling, path: Path | None, replayed: bool, thorough: bool) -> 
     if path and (ties := _of_ties(ruling, path)):
         return ties
     fits: list[Fit] = []
-    passes = position(path.trail, ruling.allowance, "mean" not in broken) if path else None
+    passes = position(path.run.trail, ruling.allowance, "mean" not in broken) if path else None
     with suppress(OverflowError):  # of plain doubles, in which the mistakes are made
         if path and passes is not None and not broken >= HALVES:
             if not broken & {*HALVES, "inertia"}:
                 return [Fit(0, "empty-to-origin")] if "empty" in broken else []
             fits += (
-                () if _is_at_rest_but_for_a_tie(ruling) else _of_stop(ruling, path.trail, passes)
+                ()
+                if _is_at_rest_but_for_a_tie(ruling)
+                else _of_stop(ruling, path.run.trail, passes)
             )
             return fits + [Fit(2, fit.name) for fit in (_seen(ruling, path) if thorough else ())]
         fits += _seen(ruling, path)
@@ -145,7 +147,7 @@ def _seen(ruling: Ruling, path: Path | None) -> Iterator[Fit]:
     if stated and (not all(stated[j] for j in m.filled) or (collapsed and not all(stated))):
         yield Fit(0, "nan-center")
         return
-    if collapsed and not stated and path and path.emptied:
+    if collapsed and not stated and path and path.run.emptied:
         yield Fit(0, "nan-center")
     if "empty" in broken and m.empty_at_origin:
         yield Fit(0, "empty-to-origin")
@@ -155,8 +157,10 @@ def _seen(ruling: Ruling, path: Path | None) -> Iterator[Fit]:
         yield from _of_update(ruling)
     if "nearest" in broken or ("mean" in broken and not m.answer.labels):
         yield from _of_assign(ruling)
-    if path and broken >= HALVES and are_among(m.centers, path.trail[-1], ruling.allowance):
-        yield from [Fit(0, "stale-labels")] if position(path.trail, ruling.allowance, True) else ()
+    if path and broken >= HALVES and are_among(m.centers, path.run.trail[-1], ruling.allowance):
+        yield from (
+            [Fit(0, "stale-labels")] if position(path.run.trail, ruling.allowance, True) else ()
+        )
     if "mean" in broken and not path and problem.size <= WHOLE:
         are_points = {*m.centers} <= {*problem.table.whole.points}
         yield from [Fit(1 + problem.small, "centers-never-move")] if are_points else ()
@@ -234,7 +238,9 @@ def _replayed(ruling: Ruling, path: Path | None) -> Iterator[Fit]:
     if m.answer.centers and "mean" not in broken:  # true means show no mistake in the update
         forms = [form for form in forms if not form.name or MISTAKES[form.name].part == "assign"]
     if path:  # the start in reverse breaks ties the other way
-        starts = [path.trail[0], path.trail[0][::-1]][: 2 if path.fork(ruling.allowance) else 1]
+        starts = [path.run.trail[0], path.run.trail[0][::-1]][
+            : 2 if path.fork(ruling.allowance) else 1
+        ]
     elif m.answer.centers and comb(len(data), problem.k) <= STARTS:
         starts = list(combinations(data.doubles, problem.k))
         forms = [form for form in forms if form.name in ("", "pairwise-average", "sums-not-reset")]

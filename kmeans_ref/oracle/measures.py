@@ -13,7 +13,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 from heapq import nlargest, nsmallest
 from itertools import chain, compress, repeat
-from math import dist
+from math import dist, log
 from operator import itemgetter, mul, ne
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from .. import lloyd
 from ..dataset import Dataset, as_integers, group
 from ..fast.again import nearest_again
 from ..fast.moments import Moments, root
+from ..fast.scan import TINY
 from ..lloyd import Centers
 from ..rules.arithmetic import Arithmetic, Rounded
 from .answer import NOWHERE, Answer, compact
@@ -109,7 +110,7 @@ def measure(problem: Problem, answer: Answer, labels: Sequence[int] = ()) -> Mea
     assert total
 
     means = (
-        _means(problem.table.whole, labels, k, arithmetic)
+        true_means(problem.table.whole, labels, k, arithmetic)
         if small
         else total.means(arithmetic.divide)
     )
@@ -150,7 +151,7 @@ def _nearest(data: Dataset, centers: Centers, arithmetic: Arithmetic, small: boo
     return [placed[j] for j in arithmetic.nearest(data, there)]
 
 
-def _means(data: Dataset, labels: Sequence[int], k: int, arithmetic: Arithmetic) -> Centers:
+def true_means(data: Dataset, labels: Sequence[int], k: int, arithmetic: Arithmetic) -> Centers:
     weights = data.weights or [1] * len(data)
     clusters = [
         ([data.points[i] for i in rows], [weights[i] for i in rows]) for rows in group(labels, k)
@@ -208,10 +209,11 @@ def _strays(data: Dataset, labels: Sequence[int], found: Sequence[int], centers:
         margin = 2 * (dot(x, exact[b]) - dot(x, exact[a])) + norms[a] - norms[b]
         if margin > 0:
             nearest[i], saving = b, saving + w * margin
-            apart = norms[a] + norms[b] - 2 * dot(exact[a], exact[b])
-            beyond.append((margin**2, 4 * apart * scale**2, i))
-    largest = nlargest(WITNESSES, beyond, key=lambda b: (b[0] * scale**2 << 64) // b[1])
-    worst = [(Fraction(top, bottom), i) for top, bottom, i in largest]
+            beyond.append((log(margin) - log(dist(centers[a], centers[b]) or TINY), margin, i))
+    worst = []
+    for _, margin, i in nlargest(WITNESSES, beyond):
+        apart = lloyd.squared_distance(centers[labels[i]], centers[found[i]])
+        worst.append((Fraction(margin, scale**2) ** 2 / (4 * apart), i))
     return Strays(nearest, len(beyond), Fraction(saving, weight_scale * scale**2), worst)
 
 

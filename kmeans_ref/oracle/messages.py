@@ -102,11 +102,11 @@ def empty(m: Measures) -> str:
 
 def elsewhere(path: Path, renumbered: bool) -> str:
     """Of a fixed point that the start does not lead to."""
-    if not path.end:
+    if not path.run.end:
         return "these rules end in an error from this start, with no answer"
     if renumbered:
         return "the clusters are right, but these rules number them in the order of their starts"
-    reached = points(path.end.centers, most=6)
+    reached = points(path.run.end.centers, most=6)
     return f"the answer is a fixed point, but this start leads to the centers {reached}"
 
 

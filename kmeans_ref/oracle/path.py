@@ -8,16 +8,18 @@ from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice, product, repeat
 from math import dist, fsum, hypot, inf, prod
-from operator import mul
+from operator import eq, mul
+from typing import NamedTuple
 
 from ..clustering import Clustering
 from ..clustering.result import conclude
 from ..dataset import Dataset, group
 from ..fast.scan import Scan
-from ..lloyd import Centers, KMeansError, Number, Row, assign, nearest, squared_distance, update
+from ..lloyd import Centers, KMeansError, Number, Row, nearest, squared_distance
 from ..rules import Rules, passes, scan_for
-from ..rules.arithmetic import Rounded
+from ..rules.arithmetic import Arithmetic, Rounded
 from .faults import Allowance, Fault
+from .measures import true_means
 from .precision import Precision
 from .problem import SMALL, Problem
 
@@ -25,18 +27,24 @@ from .problem import SMALL, Problem
 class Reference(Scan):
     """A scan that is `lloyd.py` itself."""
 
-    def __init__(self, data: Dataset, rules: Rules) -> None:
+    def __init__(self, data: Dataset, arithmetic: Arithmetic) -> None:
         super().__init__(data)
-        self.rounding = rules.arithmetic.number
+        self.arithmetic = arithmetic
 
     def labels(self, centers: Centers) -> Sequence[int]:
-        return [nearest(point, centers) for point in self.data.points]
+        if centers != self._centers:
+            self._centers, self._labels = centers, [nearest(x, centers) for x in self.data.points]
+        return self._labels
 
     def means(self, centers: Centers) -> list[Row | None]:
-        weights = self.data.weights or [1] * len(self.data)
-        clusters = assign(self.data.points, centers, weights)
-        means = zip(update(clusters, weights, self.rounding), clusters)
-        return [mean if any(weights[i] for i in c.indices) else None for mean, c in means]
+        means = true_means(self.data, self.labels(centers), len(centers), self.arithmetic)
+        return [mean or None for mean in means]
+
+
+class Run(NamedTuple):
+    trail: list[Centers]  # the start, and the centers after each pass
+    emptied: dict[int, int]  # the first pass in which a cluster is empty, for each that ever is
+    end: Clustering[Number] | None  # what the rules return, unless they end in an error
 
 
 class Path:
@@ -51,40 +59,27 @@ class Path:
         data, rules = self.problem.table.whole, self.rules
         exact = (rules.arithmetic, rules.ties) == (self.problem.arithmetic, "first")
         if exact and self.problem.small:
-            return Reference(data, rules)
-        return scan_for(data, self.problem.k, rules)
+            return Reference(data, rules.arithmetic)
+        return scan_for(data, self.problem.k, rules, accelerate=self.problem.size > 10 * SMALL)
 
     @cached_property
-    def _run(self) -> tuple[list[Centers], Clustering[Number] | None]:
-        trail = [self.problem.initial or ()]
+    def run(self) -> Run:
+        scan, rules, run = self.scan, self.rules, Run([self.problem.initial or ()], {}, None)
         with suppress(KMeansError):  # in which some rules end, on an empty cluster or an overflow
-            for centers, means, stop in passes(self.scan, trail[0], self.rules):
-                trail.append(means)
-                self.problem.tell("lloyd", len(trail) - 1, None)
+            for number, (centers, means, stop) in enumerate(passes(scan, run.trail[0], rules), 1):
+                self.problem.tell("lloyd", number, None)
+                run.trail.append(means)
+                if not self.problem.rules and any(map(eq, centers, means)):
+                    for j in [j for j, mean in enumerate(scan.means(centers)) if mean is None]:
+                        run.emptied.setdefault(j, number)
                 if stop:
-                    return trail, conclude(
-                        self.scan, self.rules, len(trail) - 1, centers, means, stop
-                    )
-        return trail, None
-
-    @property
-    def trail(self) -> list[Centers]:
-        """The start, and the centers after each pass."""
-        return self._run[0]
-
-    @property
-    def end(self) -> Clustering[Number] | None:
-        """What the rules return, unless they end in an error."""
-        return self._run[1]
-
-    @property
-    def emptied(self) -> int:
-        """How many clusters are empty in some pass."""
-        steps = map(self.scan.means, self.trail[:-1])
-        return len({j for means in steps for j, mean in enumerate(means) if mean is None})
+                    return run._replace(end=conclude(scan, rules, number, centers, means, stop))
+        return run
 
     def fork(self, allowance: Allowance) -> int | None:
         """The first pass at which right programs may part ways, if there is one."""
+        if self.run.emptied and not self.problem.small:
+            return min(self.run.emptied.values())  # which spares the search for an earlier tie
         precision = allowance.precision
         key = precision.name, precision.cancels
         if key not in self._forks:
@@ -97,10 +92,10 @@ class Path:
         """Follow the path again, with no accelerator. A point is measured again only once the
         centers have moved by as much as it had room. Where `fast/` went another way, that counts
         as a fork too, so nobody is accused on its word alone."""
-        data = self.problem.table.whole
+        data, trail = self.problem.table.whole, self.run.trail
         labels, rooms = [0] * len(data), [0.0] * len(data)
-        for number, (centers, means) in enumerate(zip(self.trail, self.trail[1:]), 1):
-            self.problem.tell("ties", number, len(self.trail) - 1)
+        for number, (centers, means) in enumerate(zip(trail, trail[1:]), 1):
+            self.problem.tell("ties", number, len(trail) - 1)
             for i in [i for i, room in enumerate(rooms) if room <= 0]:
                 point = data.points[i]
                 gaps = list(map(dist, repeat(point), centers))
@@ -189,8 +184,8 @@ def other_labellings(
     ways.append(list(map(max, options)))
     placed = [j for j, center in enumerate(centers) if center]
     there = tuple(centers[j] for j in placed)
-    for run in path, Path(replace(m.problem, initial=there, k=len(there))):
-        if run and run.end:  # the likeliest labels are those at which Lloyd rests
-            names = [placed[nearest(center, there)] for center in run.end.centers]
-            ways.insert(0, [names[j] for j in run.end.labels])
+    for lloyd in path, Path(replace(m.problem, initial=there, k=len(there))):
+        if lloyd and (end := lloyd.run.end):  # the likeliest labels are those at which it rests
+            names = [placed[nearest(center, there)] for center in end.centers]
+            ways.insert(0, [names[j] for j in end.labels])
     return ways, untried and any(blurs)

@@ -142,16 +142,18 @@ def _without_start(ruling: Ruling) -> Ruling:
 
 def _from_start(ruling: Ruling, path: Path) -> Ruling:
     m, at_rest = ruling.measures, not ruling.broken
-    passes = position(path.trail, ruling.allowance, "mean" not in ruling.broken)
+    passes = position(path.run.trail, ruling.allowance, "mean" not in ruling.broken)
     if passes == 0 or not _may_lag(ruling):
         return ruling
     if passes and not at_rest:
         if "inertia" in ruling.broken:  # it may be that of the pass before
-            if not _may_lag(ruling, path.scan.inertia(path.trail[passes - 1]) * Fraction(1 + 1e-6)):
+            if not _may_lag(
+                ruling, path.scan.inertia(path.run.trail[passes - 1]) * Fraction(1 + 1e-6)
+            ):
                 return ruling
             passes = max(passes - (not m.answer.centers), 1)
         return replace(ruling, verdict="early", passes=passes)
-    if m.empty_at_origin and all(map(any, chain(*path.trail))):
+    if m.empty_at_origin and all(map(any, chain(*path.run.trail))):
         return ruling.saying("wrong", messages.empty(m), broken="empty")
     if passes and not m.problem.rules:
         return ruling
@@ -163,7 +165,7 @@ def _from_start(ruling: Ruling, path: Path) -> Ruling:
     ruling = replace(ruling, fork=fork)
     if m.problem.rules:
         return ruling.saying("undecided", messages.NEAR_TIE, broken="path" if at_rest else None)
-    if len(m.filled) < m.problem.k and len(m.filled) < m.problem.k - path.emptied:
+    if len(m.filled) < m.problem.k - len(path.run.emptied):
         verdict = "undecided" if at_rest and len(m.filled) > 1 else "wrong"
         return ruling.saying(verdict, messages.empty(m), broken="empty")
     return ruling if at_rest else _short_of_rest(ruling)
@@ -195,7 +197,7 @@ def _may_lag(ruling: Ruling, ceiling: Number = inf) -> bool:
 
 def _as_the_rules_end(precision: Precision, m: Measures, path: Path) -> Ruling | None:
     """The verdict, if the labels and centers are those that the rules return, in their order."""
-    answer, end = m.answer, path.end
+    answer, end = m.answer, path.run.end
     if not end or (answer.labels and tuple(answer.labels) != end.labels):
         return None
     if not (answer.labels and answer.centers):

@@ -25,15 +25,17 @@ def saved(path, points):
 
 def main(seed):
     points = [tuple(array("f", point)) for point in blobs(50_000, 32, 100, seed)]
-    start = points[:100]
+    start, other_start = (
+        kmeans(points[i : i + 2000], 100, refine=False).centers for i in (0, 2000)
+    )
     one_pass = seconds(partial(tight, points, start, 1))
     own_run = seconds(partial(kmeans, points, initial=start))
-    rest, early = kmeans(points, initial=start), kmeans(points, initial=start, max_iterations=5)
+    rest, early = kmeans(points, initial=start), kmeans(points, initial=start, max_iterations=2)
     answers = {
         "labels and centers": {"labels": rest.labels, "centers": rest.centers},
         "labels alone": {"labels": rest.labels},
         "centers alone": {"centers": rest.centers},
-        "after 5 passes": {"labels": early.labels, "centers": early.centers},
+        "after 2 passes": {"labels": early.labels, "centers": early.centers},
         "labels out of step": {"labels": rest.labels[1:] + rest.labels[:1]},
     }
     table("check() on 50,000 x 32 in a .npy file, k = 100", "Answer", "Verdict", "Tight passes")
@@ -43,9 +45,9 @@ def main(seed):
             job = partial(check, file, **answer)
             row(name, job().verdict, seconds(job) / one_pass)
 
-    other = kmeans(points, initial=points[100:200])
+    other = kmeans(points, initial=other_start)
     answers["from another start"] = {"labels": other.labels, "centers": other.centers}
     table("The same in lists, with initial", "Answer", "Verdict", "Our own runs")
-    for name in "labels and centers", "after 5 passes", "from another start":
+    for name in "labels and centers", "after 2 passes", "from another start":
         job = partial(check, points, initial=start, **answers[name])
         row(name, job().verdict, seconds(job) / own_run)

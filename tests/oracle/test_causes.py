@@ -1,6 +1,7 @@
 """Each mistake is made by a small program that shares nothing with the oracle's replay."""
 
 from collections import Counter
+from itertools import islice
 from math import dist, isnan, nan
 from random import Random
 from statistics import median
@@ -73,22 +74,31 @@ MISTAKES = [
 ]
 
 
-@pytest.mark.parametrize("given", [True, False], ids=["given start", "own start"])
-@pytest.mark.parametrize("mistake", MISTAKES)
-def test_a_mistake_fits_every_answer_that_it_spoils_and_is_mostly_named(mistake, given):
-    spoiled, names = 0, Counter()
+def spoiled(mistake):
+    """Answers in which the mistake shows. A single label shows too little."""
     for seed in range(200):
         points, start = case(seed, mistake)
         answer = program(points, start, mistake)
-        question = {"initial": start} if given else {"k": len(start)}
         report = check(points, **answer)
-        if "mean" not in report.broken and report.moved < 2 / 40:  # one label shows too little
-            continue
-        assert mistake in fitting(pose(points, **question), answer), seed
+        if "mean" in report.broken or report.moved > 1.5 / len(points):
+            yield points, start, answer
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_a_mistake_is_found_with_no_start(mistake):
+    points, _, answer = next(spoiled(mistake))
+    assert mistake in fitting(pose(points), answer)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("given", [True, False], ids=["given start", "own start"])
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_a_mistake_fits_every_answer_that_it_spoils_and_is_mostly_named(mistake, given):
+    names = Counter()
+    for points, start, answer in islice(spoiled(mistake), 4):
+        question = {"initial": start} if given else {"k": len(start)}
+        assert mistake in fitting(pose(points, **question), answer), points
         names.update(check(points, **question, **answer).causes)
-        if (spoiled := spoiled + 1) == 4:
-            break
-    assert spoiled == 4
     if given or mistake != "signed-shift":  # from an unknown start, one answer cannot show a stop
         assert names[mistake] >= 2 and names[mistake] == max(names.values()), names
 

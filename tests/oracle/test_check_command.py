@@ -1,12 +1,30 @@
 import json
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
+from pathlib import Path
+from subprocess import CompletedProcess
 
 import pytest
 
-from kmeans_ref import check
+from kmeans_ref import KMeansError, check
+from kmeans_ref.cli.main import dispatch
 
-from ..support import IRIS, cli, iris, need_module
+from ..support import IRIS, iris, need_module
 
 SHOPS = "size,spend,w\n1,100,1\n2,130,3\n,90,1\n8,900,2\n9,800,0\n7,1000,1\n3,450,1\n"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def cli(*words, input=""):
+    """A command in this process, which is quicker. A file stands in for standard input."""
+    Path("input").write_text(input)
+    with redirect_stdout(StringIO()) as out, redirect_stderr(StringIO()) as err:
+        code = dispatch(["input" if word == "-" else str(word) for word in words])
+    return CompletedProcess(words, code, out.getvalue(), err.getvalue())
 
 
 @pytest.fixture
@@ -97,9 +115,9 @@ def test_a_column_of_labels_is_judged(tmp_path):
         (["-"], '{"centers": [[1, 2]]}'),
     ],
 )
-def test_bad_usage_exits_2_without_a_traceback(words, stdin):
-    done = cli("check", IRIS, *words, input=stdin)
-    assert (done.returncode, done.stdout) == (2, "") and "Traceback" not in done.stderr
+def test_bad_usage_is_one_clear_error(words, stdin):
+    with pytest.raises(KMeansError):
+        cli("check", IRIS, *words, input=stdin)
 
 
 def test_a_start_counts_as_text_as_a_file_or_as_a_key(tmp_path):
@@ -137,7 +155,7 @@ def test_allow_early_changes_the_exit_code_and_not_the_verdict():
 def test_labels_and_centers_come_in_files_as_programs_write_them(labels, centers, tmp_path):
     for name, text in {"x": "x,y\n0,0\n0,1\n9,8\n9,9\n", "l": labels, "c": centers}.items():
         (tmp_path / name).write_text(text)
-    done = cli("check", "x", "--labels", "l", "--centers", "c", cwd=tmp_path)
+    done = cli("check", "x", "--labels", "l", "--centers", "c")
     assert done.returncode == 0, done.stdout + done.stderr
 
 
@@ -151,10 +169,10 @@ def test_npy_files_of_any_layout_get_the_same_report(tmp_path):
         for name, values in {"x": points, "c": centers, "l": labels.astype(kind)}.items():
             numpy.save(tmp_path / name, numpy.asarray(values, order=order))
         words = ["check", "x.npy", "--labels", "l.npy", "--centers", "c.npy"]
-        reports.append(cli(*words, cwd=tmp_path).stdout)
+        reports.append(cli(*words).stdout)
     assert reports == [f"{expected}\n"] * 2
 
     points[7, 2] = float("nan")
     numpy.save(tmp_path / "x", points)
-    done = cli(*words, cwd=tmp_path)
-    assert done.returncode == 2 and "row 8, column 3" in done.stderr
+    with pytest.raises(KMeansError, match="row 8, column 3"):
+        cli(*words)

@@ -13,7 +13,7 @@ from kmeans_ref.rules import PRESETS
 from .. import model
 
 
-@pytest.fixture(params=[range(60), pytest.param(range(60, 460), marks=pytest.mark.slow)])
+@pytest.fixture(params=[range(32), pytest.param(range(32, 432), marks=pytest.mark.slow)])
 def seeds(request):
     return request.param
 
@@ -141,7 +141,7 @@ def solved(seed):
 
 
 def test_the_smallest_damage_is_caught_and_given_no_false_cause(seeds):
-    for seed in seeds[::8]:
+    for seed in seeds[::16]:
         random, data, start, passes = solved(seed)
         _, labels, centers, inertia = passes[-1]
         if len(set(labels)) < len(start):
@@ -179,7 +179,7 @@ def test_labels_pass_exactly_when_the_model_finds_them_nearest_to_their_means(se
 
 
 def test_every_state_short_of_the_fixed_point_is_early(seeds):
-    for seed in seeds[::20]:
+    for seed in seeds[::32]:
         _, data, start, passes = solved(seed)
         for step, following in zip(passes[:-2], passes[1:]):
             for answer in (

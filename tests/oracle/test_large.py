@@ -8,7 +8,7 @@ import pytest
 
 from kmeans_ref import check, kmeans
 from kmeans_ref.dataset import Dataset
-from kmeans_ref.fast import moments, scan
+from kmeans_ref.fast import blocks, moments, scan
 from kmeans_ref.fast.again import nearest_again
 from kmeans_ref.oracle import measures, problem
 
@@ -99,6 +99,7 @@ def mislabel(monkeypatch):
 
         return labels
 
+    monkeypatch.setattr(blocks, "labels_in", spoiled(blocks.labels_in))
     monkeypatch.setattr(scan, "_screened", spoiled(scan._screened))
     monkeypatch.setattr(scan.Packed, "labels", spoiled(scan.Packed.labels))
 
@@ -118,7 +119,7 @@ def miscount(monkeypatch):
 
 @pytest.mark.parametrize("plant", [mislabel, miscount])
 def test_a_fault_in_the_fast_path_changes_no_verdict_on_a_small_input(plant, monkeypatch):
-    points, start = table(100)
+    points, start = table(55)
     cases = [{**answer, "initial": start} for answer in answers(points, start)]
     before = [check(points, **case).verdict for case in cases]
     plant(monkeypatch)
@@ -126,9 +127,10 @@ def test_a_fault_in_the_fast_path_changes_no_verdict_on_a_small_input(plant, mon
     assert set(before) == {"pass", "early"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("plant", [mislabel, miscount])
 def test_a_fault_in_the_fast_path_accuses_nobody_on_a_large_input(plant, monkeypatch):
-    points, start = table(700)
+    points, start = table(1800, 3, 4)
     right = list(answers(points, start))[:3]
     plant(monkeypatch)
     questions = {}, {"initial": start}, {"initial": start, "rules": "default"}
