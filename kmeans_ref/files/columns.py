@@ -152,9 +152,8 @@ def variance_notes(names: Sequence[str], columns: Sequence[Sequence[Number]]) ->
         share = (max(spreads) / hypot(*spreads)) ** 2
         name = names[spreads.index(max(spreads))]
         if len(columns) > 1 and share > 0.8 and not _COORDINATE.search(_words(name)):
-            return [
-                f"{quoted(name)} holds {share:.0%} of the variance; --standardize evens the columns"
-            ]
+            advice = "--standardize evens the columns"
+            return [f"{quoted(name)} holds {share:.0%} of the variance; {advice}"]
     return []
 
 
@@ -170,12 +169,9 @@ def _is_numbering(values: Sequence[Number]) -> bool:
     """Close together, equally long, or in order."""
     low, high, n = min(values), max(values), len(values)
     equally_long = 1000 <= low <= high < 1e30 and len(str(int(low))) == len(str(int(high)))
-    are_years = 1800 < low <= high < 2100
-    return (
-        low >= 0
-        and not are_years
-        and (high - low < 2 * n or equally_long or (n >= 20 and values == sorted(values)))
-    )
+    if low < 0 or 1800 < low <= high < 2100:  # years
+        return False
+    return high - low < 2 * n or equally_long or (n >= 20 and values == sorted(values))
 
 
 def _filled(cells: Sequence[str]) -> list[str]:

@@ -44,9 +44,8 @@ def read_npy(path: str) -> Sheet:
 
 
 def is_arff(lines: list[str]) -> bool:
-    first = next(
-        (text for line in lines if (text := line.strip("\ufeff \t\r\n"))[:1] not in "%"), ""
-    )
+    texts = (line.strip("\ufeff \t\r\n") for line in lines)
+    first = next((text for text in texts if text[:1] not in "%"), "")
     return bool(re.match(r"(?i)@(relation|attribute)\s|@data$", first))
 
 

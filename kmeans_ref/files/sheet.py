@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
 
+from ..arrays import MAX_CELLS
 from ..figures import counted
 from ..lloyd import KMeansError
 from .header import find_header, first_row, is_header, is_subheading, names_in
@@ -99,11 +100,9 @@ def read_sheet(name: str, lines: list[str], options: Options) -> Sheet:
 def _limit_size(name: str, lines: list[str], layout: Layout) -> None:
     """Count the cells before any is made, also those beyond the first rows' width."""
     limit_cells(name, len(lines) * layout.width)
-    if sum(map(len, lines)) > 20_000_000 and layout.separator:
-        if layout.separator == SPACES:
-            limit_cells(name, sum(map(len, map(str.split, lines))))
-        else:
-            limit_cells(name, sum(map(str.count, lines, repeat(layout.separator))))
+    if layout.separator and sum(map(len, lines)) > MAX_CELLS:
+        parts = map(str.split, lines, repeat(layout.separator.strip(" ") or None))
+        limit_cells(name, sum(map(len, parts)) - len(lines))
 
 
 def _refuse_stray_quotes(sheet: Sheet, layout: Layout) -> None:
@@ -227,9 +226,8 @@ def _fitted(sheet: Sheet, batch: Sequence[int], lines: list[str]) -> list[Cells]
     """A short row is filled with blanks. A long one may run over only with blanks."""
     rows, width = split([*lines, ""], sheet.separator), len(sheet.names)
     if len(rows) <= len(lines):
-        raise _open_quote(
-            sheet, next(i for i in batch if stays_open(sheet.lines[i], sheet.separator))
-        )
+        stray = next(i for i in batch if stays_open(sheet.lines[i], sheet.separator))
+        raise _open_quote(sheet, stray)
     rows.pop()
     for i, cells in zip(batch, rows) if set(map(len, rows)) != {width} else ():
         sheet.width, sheet.lengths[i] = max(sheet.width, len(cells)), len(cells)

@@ -195,3 +195,10 @@ def test_a_result_without_names_takes_the_usual_columns_of_a_table_that_has_them
     result.save("r.json")
     assert predicted("r.json", IRIS) == list(result.labels)
     assert run_json("check", IRIS, "r.json")["verdict"] == "pass"
+
+
+def test_a_released_result_with_no_label_for_a_blank_row_still_checks():
+    Path("t.csv").write_text("x\n1\n\n3\nNA\n9\n")
+    stored = {"format": 1, "rules": "default", "columns": ["x"], "centers": [[2], [9]]}
+    Path("r.json").write_text(json.dumps({**stored, "labels": [0, 0, None, 1]}))
+    assert run_json("check", "t.csv", "r.json")["verdict"] == "pass"
