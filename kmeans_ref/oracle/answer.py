@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import inf
+from numbers import Real
 from sys import float_info
 from typing import NamedTuple
 
@@ -102,7 +103,7 @@ def _centers(problem: Problem, centers: object) -> Centers:
     if isinstance(centers, (str, Mapping)) or not isinstance(centers, Iterable):
         raise KMeansError(f"centers is {brief(centers)}, not a list of centers")
     rows = [list(row) if isinstance(row, Iterable) else [row] for row in centers]
-    lost = [all(x is None or x != x for x in row) for row in rows]  # only NaN differs from itself
+    lost = [all(map(_is_lost, row)) for row in rows]
     if rows and all(lost):
         raise KMeansError(ALL_NAN)
     d = problem.table.dimensions
@@ -110,6 +111,10 @@ def _centers(problem: Problem, centers: object) -> Centers:
     read = float if problem.arithmetic.read is float else _in_range
     values = as_rows(read_rows(filled, read, d, "centers"), d)
     return tuple(NOWHERE if gone else row for row, gone in zip(values, lost))
+
+
+def _is_lost(value: object) -> bool:
+    return value is None or (isinstance(value, Real) and value != value)  # which is so only of NaN
 
 
 def _inertia(inertia: object) -> Number:
