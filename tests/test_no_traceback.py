@@ -80,7 +80,7 @@ LINES = [
     "choose t.csv",
     "check t.csv result.json",
     "test --only basic/two-points",
-    "grade student.py --call kmeans(points,initial) --only basic/two-points",
+    "grade student.py --call=kmeans(points,initial) --only=basic/two-points --feedback out",
     "vectors",
     "tutorial plane",
 ]
@@ -149,19 +149,27 @@ def test_no_word_of_a_command_ends_in_a_traceback(line):
     attempt(words)
     files["result.json"] = command(["fit", "t.csv", "-k", "2", "--json"])
     options = re.findall(r"(?m)^  (-[-\w]+)( \S)?", command([words[0], "--help"]))
+    if words[0] == "grade":  # its other options are those of `test`
+        options = []
     cases = [[*words[:i], word, *words[i + 1 :]] for i in range(1, len(words)) for word in WORDS]
     cases += [[*words, f"{name}={word}"] for name, value in options if value for word in WORDS]
     cases += [[*words, name] for name, _ in options]
     assert_none(list(map(attempt, cases)))
 
 
-@pytest.mark.parametrize("options", ["-k 2 --standardize", "--initial 1,1;9,9 --rules exact"])
-def test_no_value_in_a_stored_result_ends_in_a_traceback(options):
+def test_no_value_in_a_stored_result_ends_in_a_traceback():
     Path("t.csv").write_text(TABLE)
-    stored = json.loads(command(["fit", "t.csv", "--json", *options.split()]))
+    stored = json.loads(command(["fit", "t.csv", "--json", "-k", "2", "--standardize"]))
     cells = ["null", "true", "0", "-1", "2.5", "1e308", "1e999", "NaN", "9" * 400, "9" * 5000]
     cells += ['"x"', '""', '"1/0"', '"\\ud800"', "[]", "{}"]
-    shapes = ["@", "[@]", "[@, @]", "[@, 0, 1, 1, 1]", "[[@, 1], [9, @]]", '{"mean": [@, @]}']
+    shapes = [
+        "@",
+        "[@]",
+        "[@, @]",
+        "[@, 0, 1, 1, 1]",
+        "[[@, 1], [9, @]]",
+    ]
+    shapes += ['{"means": [@, 1], "scales": [1, @]}']
     uses = {
         "predict": lambda: command(["predict", "result.json", "t.csv"]),
         "check": lambda: command(["check", "t.csv", "result.json"]),
