@@ -21,7 +21,7 @@ CANCELLATION = (
     "rounding explains this if squared distances are taken as x*x - 2*x*c + c*c, "
     "which cancels far from the origin; subtract first, and then square"
 )
-COARSE = "float32 is coarse so far from the origin; subtract the mean from the data, and run again"
+COARSE = "only float32 at its very worst could do this; to rule that out, center the data first"
 WORST_CASE = (
     "rounding can do this at its worst, but a pass allows only a thousandth of the spread; "
     "subtract the mean from the data, or add up in a wider type"
@@ -37,7 +37,9 @@ def point(row: Row, digits: int = ALL_DIGITS) -> str:
     >>> point((2.0, 3.5)), point((7,)), point(range(9))
     ('(2, 3.5)', '7', '(0, 1, 2, 3, ...)')
     """
-    texts = [figure(x, digits) for x in row[:COORDINATES]] + ["..."] * (len(row) > COORDINATES)
+    if len(row) > COORDINATES:
+        return f"({', '.join(map(figure, row[:COORDINATES]))}, ...)"
+    texts = [figure(x, digits) for x in row]
     return f"({', '.join(texts)})" if len(row) > 1 else "".join(texts) or "NaN"
 
 

@@ -131,10 +131,7 @@ class Path:
                 shares = [weight / total for weight in weights]
                 columns = zip(*[data.points[i] for i in members])
                 plain = [fsum(map(mul, column, shares)) for column in columns]
-                if (
-                    dist(plain, mean)
-                    > 1e-12 * dist(mean, [0] * len(mean)) + 1e-9 * allowance.spread
-                ):
+                if dist(plain, mean) > 1e-12 * hypot(*mean) + 1e-9 * allowance.spread:
                     return False
         return True
 
