@@ -172,10 +172,8 @@ class KMeans(*BASES):  # type: ignore[misc]
         self, data: Dataset, k: int, starts: int, seed: int, cap: int | None
     ) -> Clustering[Number]:
         """Run Lloyd from each seeding. Refine the best run, unless the cap cut it short."""
-        start, distinct = (
-            read_choice(self.init, "init", STARTS),
-            Distinct(data, Rules(max_iterations=cap)),
-        )
+        start = read_choice(self.init, "init", STARTS)
+        distinct = Distinct(data, Rules(max_iterations=cap))
         if len(points := distinct.data.points) < k:
             return _lloyd(data, (*points, *[points[-1]] * (k - len(points))), Rules())
         runs = (search(distinct, k, seed, i, start=start, refine=False) for i in range(starts))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kmeans_ref import KMeansError, choose, kmeans, optimum
+from kmeans_ref import KMeansError, check, choose, kmeans, optimum
 
 from .support import need_module
 
@@ -114,6 +114,13 @@ def test_a_frame_is_read_by_rows_and_its_columns_must_keep_their_order(frame):
     assert result.predict(frame(COLUMNS)) == (0, 0, 0, 1, 1, 1)
     with pytest.raises(KMeansError, match=r"columns \['b', 'a'\], but the data has \['a', 'b'\]"):
         result.predict(frame({"b": [10], "a": [1]}))
+
+
+@pytest.mark.parametrize("frame", NAMED.values(), ids=NAMED)
+def test_an_answer_in_frames_can_be_checked(frame):
+    centers, labels = frame({"a": [2, 51], "b": [11, 72]}), [0, 0, 0, 1, 1, 1]
+    assert check(frame(COLUMNS), labels=np.array(labels), centers=centers).verdict == "pass"
+    assert check(frame(COLUMNS), labels=np.array(labels[::-1]), centers=centers).verdict == "wrong"
 
 
 @pytest.mark.parametrize("frame", FRAMES.values(), ids=FRAMES)
