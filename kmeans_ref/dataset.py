@@ -14,10 +14,11 @@ from functools import cached_property
 from itertools import chain, repeat
 from math import floor, frexp, lcm
 from operator import itemgetter, mul, truediv
-from typing import cast
+from typing import TypeVar, cast
 
 from .lloyd import Number, Row
 
+T = TypeVar("T")
 Totals = tuple[int, ...]  # of a cluster: its weight, then its weighted sum in each dimension
 
 
@@ -54,6 +55,13 @@ def group(labels: Iterable[int], k: int) -> list[list[int]]:
     for i, label in enumerate(labels):
         groups[label].append(i)
     return groups
+
+
+def taker(members: Sequence[int]) -> Callable[[Sequence[T]], Sequence[T]]:
+    """A function that takes these entries from a list, at the speed of C."""
+    if len(members) > 1:  # of fewer, itemgetter makes no tuple
+        return itemgetter(*members)
+    return itemgetter(slice(members[0], members[0] + 1) if members else slice(0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,10 +117,7 @@ class Sums:
 
     def totals(self, members: Sequence[int]) -> Totals:
         """Add up the rows with these indices."""
-        columns = self.weights, *self.weighted
-        if len(members) < 2:  # of which itemgetter makes no tuple
-            return tuple([column[members[0]] if members else 0 for column in columns])
-        return tuple(map(sum, map(itemgetter(*members), columns)))
+        return tuple(map(sum, map(taker(members), (self.weights, *self.weighted))))
 
     def mean(self, totals: Totals, divide: Callable[[int, int], Number] = truediv) -> Row | None:
         """None, if there is no weight. Python rounds int / int once, to the nearest double."""

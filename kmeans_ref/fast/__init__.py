@@ -17,5 +17,5 @@ def fastest_scan(data: Dataset, k: int) -> Scan:
     if data.dimensions == 1:
         return Line(data)
     # Small blocks have few rivals, above all in few dimensions; large ones have less overhead.
-    size = round(2 * data.dimensions**2 * sqrt(len(data) / k))
+    size = round(data.dimensions**3 * sqrt(len(data) / k))
     return Blocks(data, min(max(size, CHUNK // 8), CHUNK))

@@ -8,11 +8,11 @@ moved equals summing afresh.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from operator import add, sub
+from operator import add, itemgetter, sub
 from struct import unpack_from
 
 from ..dataset import Dataset, Totals, group
-from ..lloyd import Centers
+from ..lloyd import Centers, Number
 from .lanes import DOUBT, SAMPLE, Lanes, in_lanes
 from .scan import Scan, labels_in, point_by_point
 
@@ -20,7 +20,8 @@ from .scan import Scan, labels_in, point_by_point
 class Blocks(Scan):
     def __init__(self, data: Dataset, size: int) -> None:
         super().__init__(data)
-        self.blocks = [lanes for rows in _cut(data, size) for lanes in in_lanes(data.points, rows)]
+        groups = cut(data.columns(), size)
+        self.blocks = [lanes for rows in groups for lanes in in_lanes(data.points, rows)]
         self._packed: list[int] = []  # the labels of each block, as its lanes last gave them
         self._totals: list[Totals] = []
 
@@ -71,19 +72,18 @@ def _news(block: Lanes, old: int, new: int) -> Iterator[tuple[int, int]]:
             yield block.rows[at // 4 - 1], unpack_from("<I", labels, at - 4)[0]
 
 
-def _cut(data: Dataset, size: int) -> Iterator[list[int]]:
+def cut(columns: Sequence[Sequence[Number]], size: int) -> Iterator[list[int]]:
     """Groups of at most `size` row numbers, made by halving across the widest dimension."""
-    points, columns = data.points, data.columns()
-    pending = [list(range(len(data)))]
+    pending = [list(range(len(columns[0])))]
     while pending:
         rows = pending.pop()
         if len(rows) <= size:
             yield rows
             continue
-        sample = list(zip(*[points[i] for i in rows[:: len(rows) // SAMPLE + 1]]))
-        widths = [max(values) - min(values) for values in sample]
+        samples = list(map(itemgetter(*rows[:: len(rows) // SAMPLE + 1]), columns))
+        widths = [max(sample) - min(sample) for sample in samples]
         axis = widths.index(max(widths))
-        column, middle = columns[axis], sum(sample[axis]) / len(sample[axis])
+        column, middle = columns[axis], sorted(samples[axis])[len(samples[axis]) // 2]
         halves = [[i for i in rows if column[i] < middle], [i for i in rows if column[i] >= middle]]
         if min(map(len, halves)) <= len(rows) // SAMPLE:
             rows.sort(key=column.__getitem__)  # slower, but it always halves

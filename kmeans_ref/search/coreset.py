@@ -8,14 +8,16 @@ from fractions import Fraction
 from heapq import heappop, heappush
 from itertools import accumulate
 from math import isqrt
-from operator import itemgetter, mul, sub
+from operator import mul, sub
 from typing import NamedTuple
 
-from ..dataset import Sums
+from ..dataset import Sums, taker
+from ..fast.blocks import cut
 from ..fast.lanes import pack
 
 # A squared distance times a weight must fit a lane of 64 bits, with ten to spare for `swaps.py`.
 DIAMETER, WEIGHT = 2**17, 2**18  # of a whole grid
+QUICK = 8  # cells' worth of points, down to which a cut may go by a sample
 FINE = 2**20  # the mean of a cell is kept to this fraction of the data's least step
 
 
@@ -44,8 +46,9 @@ class Coreset(NamedTuple):
     @classmethod
     def of(cls, sums: Sums, size: int) -> Coreset:
         n = len(sums.weights)
-        cells = _cells(sums, size) if size < n else [[i] for i in range(n)]
-        weights, *totals = map(list, zip(*map(sums.totals, cells)))
+        cells, weights, totals = [[i] for i in range(min(n, size))], sums.weights, sums.weighted
+        if size < n:
+            cells, (weights, *totals) = _cells(sums, size)
         columns = [[x * FINE // w for x, w in zip(column, weights)] for column in totals]
         return cls(cells, columns, weights, sums.scale * FINE)
 
@@ -66,29 +69,39 @@ class Coreset(NamedTuple):
         return Grid(list(zip(*columns)), [w * WEIGHT // total + 1 for w in self.weights])
 
 
-def _cells(sums: Sums, size: int) -> list[list[int]]:
-    """Keep cutting the cell with the most error, at the mean of its widest column."""
-    d = len(sums.columns)
-    squares = [list(map(mul, wx, x)) for wx, x in zip(sums.weighted, sums.columns)]
-    table = [sums.weights, *sums.weighted, *squares]
+def _cells(sums: Sums, size: int) -> tuple[list[list[int]], list[list[int]]]:
+    """So many cells, and the columns of their totals.
+
+    After a first quick cut, keep cutting the cell with the most error at the mean of its widest
+    column. Errors are exact, so even one outlier draws the cuts until it is alone.
+    """
+    n, d = len(sums.weights), len(sums.columns)
     heap: list[tuple[int, list[int], list[int], int]] = []
+
+    def add_up(members: list[int]) -> list[int]:
+        """The weight, then Σ w·x for each column, then Σ w·x² for each."""
+        take = taker(members)
+        columns = list(map(take, sums.columns))
+        weighted = columns if sums.weighted is sums.columns else list(map(take, sums.weighted))
+        squares = [sum(map(mul, wx, x)) for wx, x in zip(weighted, columns)]
+        return [sum(take(sums.weights)), *map(sum, weighted), *squares]
 
     def push(members: list[int], totals: list[int]) -> None:
         weight = totals[0]
         errors = [weight * xx - x * x for x, xx in zip(totals[1:], totals[1 + d :])]
         heappush(heap, (-sum(errors) * FINE // weight, members, totals, errors.index(max(errors))))
 
-    push(list(range(len(sums.weights))), list(map(sum, table)))
+    for members in cut(sums.columns, QUICK * n // size):
+        push(members, add_up(members))
     while len(heap) < size:
         _, members, totals, axis = heappop(heap)
         column, mean = sums.columns[axis], totals[1 + axis] // totals[0]
         sides = [i for i in members if column[i] <= mean], [i for i in members if column[i] > mean]
         few, many = sorted(sides, key=len)
-        taken = map(itemgetter(*few), table)
-        part = list(map(sum, taken) if few[1:] else taken)
-        push(few, part)
+        push(few, part := add_up(few))
         push(many, list(map(sub, totals, part)))
-    return sorted(members for _, members, _, _ in heap)
+    cells, rows = zip(*sorted(cell[1:3] for cell in heap))
+    return list(cells), list(map(list, zip(*rows)))[: 1 + d]
 
 
 def _closed(column: list[int], widest: int) -> list[int]:

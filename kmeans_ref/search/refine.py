@@ -51,7 +51,7 @@ def refined(
     # Past 20 centers, effort grows as √k. A large table gets at least the work of ten passes.
     effort = max(EFFORT * min(k, isqrt(20 * k)), 10 * n * d * k)
     # Close minima multiply with k. Single points can tell them apart, but cells cannot.
-    patience = min(30 + (k**4 // 20 if exact else k * k), 5 * n)
+    patience = min(30 + k**4 // 20 if exact else max(30, k * k), 5 * n)
     if _improve(coreset.grid(before), groups, effort, patience, random, progress) or exact:
         found = best_with([i for cell in members for i in cells[cell]] for members in groups)
     if found.inertia * COARSE < before:

@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import repeat
 from math import dist, frexp, fsum, ldexp, sqrt
-from operator import itemgetter, mul, sub, truediv
+from operator import mul, sub, truediv
 from random import Random
 
-from ..dataset import group
+from ..dataset import group, taker
 from ..lloyd import Number, Row
-from .coreset import draw
+from .coreset import coreset_size, draw
 from .distinct import Distinct
 
 EXACT_UP_TO = 2000  # distinct points: every pair is measured
-SAMPLE = 800  # points at least, for an error of about 0.01; and 20 for each cluster, if possible
 BLUR = 2.0**-48  # the most that the last bits of `math.dist`, which vary by Python, move a score
 
 
@@ -27,8 +26,8 @@ def silhouettes(
     scored, and the other is measured to. So no cell is nearer to itself than it should be.
     """
     n, weights, random = len(distinct), distinct.data.sums.weights, Random(seed)
-    size = n if n <= EXACT_UP_TO else min(max(SAMPLE, 20 * max(map(max, labelings))), EXACT_UP_TO)
-    coreset = distinct.coreset(size)
+    size = n if n <= EXACT_UP_TO else coreset_size(n, max(map(max, labelings)) + 1)
+    coreset = distinct.coreset(min(size, EXACT_UP_TO))
     total = sum(coreset.weights)
     shares = [weight / total for weight in coreset.weights]
     drawn = [
@@ -41,7 +40,7 @@ def silhouettes(
         scorers = [_scorer([labels[i] for _, i in drawn], shares, one / total) for labels in some]
         terms, others = [], points[1::2]
         for (i, _), point, share in zip(drawn, points[::2], shares):
-            gaps = [*map(mul, shares, map(measure, others, repeat(point))), 0.0]
+            gaps = list(map(mul, shares, map(measure, others, repeat(point))))
             terms.append([share * score(gaps, labels[i]) for score, labels in zip(scorers, some)])
         return list(map(fsum, zip(*terms)))
 
@@ -59,13 +58,12 @@ def _scorer(
     """A point's score, from its label and its weighted distances to the points with these."""
     groups = group(labels, max(labels) + 1)
     totals = {j: total for j, g in enumerate(groups) if (total := fsum([shares[i] for i in g]))}
-    # Each also takes a zero from the end of the list, so that it always gives a tuple.
-    getters = {j: itemgetter(*groups[j], -1) for j in totals}
+    takers = {j: taker(groups[j]) for j in totals}
 
     def score(gaps: list[float], label: int) -> float:
         if totals.get(label, 0) <= one or len(totals) == 1:  # alone in its cluster
             return 0.0
-        sums = {j: fsum(get(gaps)) for j, get in getters.items()}
+        sums = {j: fsum(take(gaps)) for j, take in takers.items()}
         inside = sums.pop(label) / (totals[label] - one)
         outside = min([total / totals[j] for j, total in sums.items()])
         return (outside - inside) / (max(inside, outside) or 1)

@@ -21,7 +21,7 @@ from .silhouette import scaled, silhouettes
 POINTS = 250  # in a cloud of noise, at most, unless k calls for more
 CLOUDS = 3  # their mean is steady enough that the data's own luck decides
 AXES = 12  # correlations that the noise copies; beyond these, its columns are independent
-LUCK = 1.25  # over √points: the share of the way up to 1 that a silhouette seldom gains by chance
+LUCK = 1.6  # over √points: the share of the way up to 1 that a silhouette seldom gains by chance
 
 
 def has_structure(distinct: Distinct, scores: Mapping[int, float], seed: int) -> bool:
@@ -32,19 +32,17 @@ def has_structure(distinct: Distinct, scores: Mapping[int, float], seed: int) ->
     noise = _noise(scaled([distinct.data.points[i] for i in sample]), random)
     clouds = [Distinct(Dataset.of(noise[i::CLOUDS]), Rules()) for i in range(CLOUDS)]
 
-    def beating_noise(ks: list[int], refine: bool) -> list[int]:
-        usual = [fsum(row) / CLOUDS for row in zip(*[_scores(c, ks, refine) for c in clouds])]
+    def beats_noise(ks: list[int]) -> bool:
+        usual = [fsum(row) / CLOUDS for row in zip(*[_scores(cloud, ks) for cloud in clouds])]
         luck = min(LUCK / sqrt(m), 0.5)
-        return [k for k, score in zip(ks, usual) if scores[k] > score + (1 - score) * luck]
+        return any(scores[k] > score + (1 - score) * luck for k, score in zip(ks, usual))
 
-    # A quick search of the noise rules out most k. A full one makes the comparison fair.
     best_first = sorted(scores, key=scores.__getitem__, reverse=True)
-    quick = (k for ks in (best_first[:1], best_first[1:]) if ks for k in beating_noise(ks, False))
-    return any(beating_noise([k], refine=True) for k in quick)
+    return any(map(beats_noise, filter(None, [best_first[:1], best_first[1:]])))
 
 
-def _scores(cloud: Distinct, ks: list[int], refine: bool) -> list[float]:
-    labelings = [search(cloud, min(k, len(cloud)), 0, refine=refine).labels for k in ks]
+def _scores(cloud: Distinct, ks: list[int]) -> list[float]:
+    labelings = [search(cloud, min(k, len(cloud)), 0, refine=False).labels for k in ks]
     return silhouettes(cloud, labelings, 1, 0)
 
 

@@ -2,6 +2,8 @@
 
 import os
 import platform
+import sys
+import time
 from argparse import ArgumentParser
 from importlib import import_module
 from pathlib import Path
@@ -16,4 +18,6 @@ if __name__ == "__main__":
     args = parser.parse_args()
     print(f"Python {platform.python_version()}, {platform.machine()}, seed {args.seed}")
     for name in args.names or known:
+        start = time.perf_counter()
         import_module(f".bench_{name}", __package__).main(args.seed)
+        print(f"{name} took {time.perf_counter() - start:.0f} s", file=sys.stderr)

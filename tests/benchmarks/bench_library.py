@@ -1,5 +1,7 @@
 """The rest of the core, on a small and a large input."""
 
+from dataclasses import replace
+
 from kmeans_ref import kmeans, steps
 from kmeans_ref.rules import PRESETS
 
@@ -15,7 +17,7 @@ def features(n, seed):
     times = {
         "one `tight` pass, for scale": lambda: tight(doubles, doubles[:8], 1),
         "`predict`": lambda: result.predict(points),
-        "`clusters`": result._clusters,
+        "`clusters`": lambda: replace(result).clusters,
         "`steps`, the first 3": lambda: list(zip(range(3), steps(points, start))),
     }
     for name in PRESETS:
@@ -26,8 +28,8 @@ def features(n, seed):
 
 
 def main(seed):
-    small, large = features(150, seed), features(100_000, seed)
-    table("The library (ms; 4 dimensions, k = 8)", "Work", "150 rows", "100,000 rows")
+    small, large = features(150, seed), features(20_000, seed)
+    table("The library (ms; 4 dimensions, k = 8)", "Work", "150 rows", "20,000 rows")
     for name in small:
         row(name, small[name], large[name])
 

@@ -1,4 +1,4 @@
-"""From file to answer: `fit FILE -k 8` against a script that calls scikit-learn."""
+"""From file to answer: `fit FILE -k 8` against a scikit-learn script with ten starts."""
 
 import tempfile
 from pathlib import Path
@@ -8,7 +8,8 @@ from .harness import blobs, command_seconds, process_seconds, row, table, write_
 SCRIPT = """
 import sys, numpy
 from sklearn.cluster import KMeans
-print(KMeans(8).fit(numpy.loadtxt(sys.argv[1], delimiter=",", skiprows=1)).cluster_centers_)
+points = numpy.loadtxt(sys.argv[1], delimiter=",", skiprows=1)
+print(KMeans(8, n_init=10).fit(points).cluster_centers_)
 """
 
 
@@ -16,9 +17,12 @@ def main(seed):
     columns = "ours, s", "the script, s", "x sooner"
     table("From file to answer (4 columns, k = 8)", "Rows", "8 blobs that are", *columns)
     with tempfile.TemporaryDirectory() as folder:
-        for n in (150, 10_000, 100_000):
+        for n, runs in (150, 2), (20_000, 1), (100_000, 1):
+            ratios = []
             for kind, spread in ("distinct", 1), ("run together", 3):
                 path = write_csv(Path(folder, "table.csv"), blobs(n, 4, 8, seed, spread))
-                ours = command_seconds("fit", path, "-k", 8, runs=5)
-                theirs = process_seconds("-c", SCRIPT, path, runs=5)
-                row(f"{n:,}", kind, ours, theirs, theirs / ours)
+                ours = command_seconds("fit", path, "-k", 8, runs=runs + 1)
+                theirs = process_seconds("-c", SCRIPT, path, runs=runs)
+                ratios.append(theirs / ours)
+                row(f"{n:,}", kind, ours, theirs, ratios[-1])
+            row(f"{n:,}", "the mean of both", "", "", sum(ratios) / 2)

@@ -1,4 +1,4 @@
-"""How time and memory grow with the rows, on Linux. Each size has a process of its own."""
+"""How time and memory grow with the rows, the columns and k, on Linux."""
 
 import re
 import time
@@ -11,18 +11,23 @@ from kmeans_ref import kmeans
 from .harness import blobs, row, table
 
 
-def measure(n, seed):
-    points = blobs(n, 2, 16, seed)
-    start = time.process_time()
-    passes = kmeans(points, initial=points[:16]).iterations
-    took = time.process_time() - start
-    peak = re.search(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())[1]
-    return passes, took, took / passes * 1000, int(peak) // 1024
+def peak():
+    return int(re.search(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())[1]) / 1024
+
+
+def measure(n, d, k, seed):
+    points = blobs(n, d, k, seed)
+    before, start = peak(), time.process_time()
+    kmeans(points, k, seed=seed)
+    return time.process_time() - start, peak() - before
 
 
 def main(seed):
-    columns = "passes", "s", "ms a pass, set-up included", "peak MB, the input included"
-    table("Growth (2 dimensions, k = 16)", "Rows", *columns)
-    for n in (100_000, 1_000_000):
-        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            row(f"{n:,}", *pool.submit(measure, n, seed).result())
+    columns = "s", "x the first", "peak MB beyond the input", "x the first"
+    table("Growth of a default fit, on k blobs", "n x d", "k", *columns)
+    first = None
+    for n, d, k in (20_000, 4, 8), (200_000, 4, 8), (20_000, 40, 8), (20_000, 4, 80):
+        with ProcessPoolExecutor(1, get_context("spawn")) as pool:  # a peak of its own
+            took, memory = pool.submit(measure, n, d, k, seed).result()
+        first = first or (took, memory)
+        row(f"{n:,} x {d}", k, took, took / first[0], memory, memory / first[1])

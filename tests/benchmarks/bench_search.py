@@ -1,7 +1,7 @@
 """The search: how good its clusters are, and what they cost. Needs scikit-learn, Pillow and R.
 
-Iris, faithful, breast cancer and digits helped to set the search's constants. The other tables and
-the photograph did not.
+The tables of `against_release`, and Iris, faithful and state.x77, helped to set the search's
+constants. Its blobs and pixels are drawn afresh from each seed.
 """
 
 import subprocess
@@ -12,11 +12,11 @@ from time import process_time
 
 from sklearn import cluster, datasets
 
-from kmeans_ref import KMeans, choose, kmeans, optimum
+from kmeans_ref import kmeans, optimum
 
 from ..search.samples import IRIS_BEST, cloud, squares
 from ..support import iris
-from .harness import blobs, row, seconds, table
+from .harness import beside_release, blobs, row, seconds, table
 
 
 def r_table(name):
@@ -50,7 +50,7 @@ def small_tables(seed):
     for name in "USArrests", "faithful", "swiss", "scale(state.x77)":
         tables[f"R's {name}"] = r_table(name)
     for name, points in tables.items():
-        seeds = range(seed, seed + (20 if name == "Iris" else 8))
+        seeds = range(seed, seed + (20 if name == "Iris" else 3))
         ours, theirs, spent = [], [], 0
         for k in IRIS_BEST:
             runs = [timed(kmeans, points, k, seed=s) for s in seeds]
@@ -71,9 +71,9 @@ def against_optimum(seed):
     table("Fits that reach `optimum`", "inputs", "fits", "share")
     random = Random(seed)
     for name, fits, sizes, dimensions, ks in [
-        ("6 to 18 points in 2 to 5 dimensions", 300, (6, 18), (2, 5), (2, 5)),
-        ("20 to 2,000 values", 50, (20, 2000), (1, 1), (2, 12)),
-        ("10,000 to 30,000 values", 5, (10_000, 30_000), (1, 1), (6, 12)),
+        ("6 to 18 points in 2 to 5 dimensions", 200, (6, 18), (2, 5), (2, 5)),
+        ("20 to 2,000 values", 20, (20, 2000), (1, 1), (2, 12)),
+        ("10,000 to 30,000 values", 2, (10_000, 30_000), (1, 1), (6, 12)),
     ]:
         hits = 0
         for i in range(fits):
@@ -83,15 +83,9 @@ def against_optimum(seed):
         row(name, fits, f"{hits / fits:.1%}")
 
 
-def against_scikit_learn(seed):
-    table(
-        "Inertia against scikit-learn with 10 starts",
-        "data",
-        "k",
-        "ours / theirs",
-        "our seconds",
-        "their seconds",
-    )
+def against_release(seed):
+    columns = "seconds", "x sooner than 0.1.0", "inertia over 0.1.0's", "over scikit-learn's"
+    table("Searches beside 0.1.0, and scikit-learn with 10 starts", "data", "k", *columns)
     flower = datasets.load_sample_image("flower.jpg").reshape(-1, 3).tolist()
     far = blobs(50_000, 3, 10, seed) + squares(10, [(500, 0, 0), (0, -400, 300)], seed)
     ratios = []
@@ -108,41 +102,44 @@ def against_scikit_learn(seed):
         ("100 blobs, 100,000 x 2", blobs(100_000, 2, 100, seed, 0.15), (100,)),
     ]:
         for k in ks:
-            ours, our_time = timed(kmeans, points, k, seed=seed)
-            theirs, their_time = timed(ten_starts, points, k, seed)
-            ratios.append(ours.inertia / theirs)
-            row(name, k, f"{ratios[-1]:.4f}", our_time, their_time)
-    row("geometric mean", "", f"{geometric_mean(ratios):.4f}", "", "")
-    row("worst", "", f"{max(ratios):.4f}", "", "")
+            (ours, took), (old, old_took) = beside_release("kmeans", points, k, seed=seed)
+            ratios.append((old_took / took, ours / old, ours / ten_starts(points, k, seed)))
+            row(name, k, took, ratios[-1][0], *(f"{ratio:.4f}" for ratio in ratios[-1][1:]))
+    sooner, *inertias = zip(*ratios)
+    means = (f"{geometric_mean(column):.4f}" for column in inertias)
+    row("geometric mean", "", "", geometric_mean(sooner), *means)
+    row("worst", "", "", min(sooner), *(f"{max(column):.4f}" for column in inertias))
 
 
 def times(seed):
-    table(
-        "What refinement costs, k = 8",
-        "points",
-        "`refine=False`, seconds",
-        "default, seconds",
-        "ratio",
-    )
-    for n, spread in (150, 1), (10_000, 1), (10_000, 2), (100_000, 1), (100_000, 2):
-        fit = partial(kmeans, blobs(n, 4, 8, seed, spread), 8, seed=seed)
-        plain, full = seconds(partial(fit, refine=False)), seconds(fit)
-        row(f"{n:,} x 4, blobs of spread {spread}", plain, full, full / plain)
+    columns = "`refine=False`, seconds", "default, seconds", "ratio"
+    table("What refinement costs", "data", "k", *columns)
+    some = blobs(900, 3, 12, seed)
+    for name, points, k in [
+        ("blobs, 150 x 4", blobs(150, 4, 8, seed), 8),
+        ("blobs, 900 x 3", some, 12),
+        ("the same, and one row at 1e99", [*some, (1e99, 0, 0)], 13),
+        ("R's quakes, 1,000 x 5", r_table("scale(quakes)"), 100),
+        ("digits, 1,797 x 64", datasets.load_digits().data.tolist(), 50),
+        ("blobs, 100 x 1,000", blobs(100, 1000, 8, seed), 8),
+        ("blobs, 5,000 x 384", blobs(5000, 384, 20, seed), 20),
+        ("blobs that run together, 30,000 x 4", blobs(30_000, 4, 8, seed, 3), 8),
+    ]:
+        fit = partial(kmeans, points, k, seed=seed)
+        plain, full = seconds(partial(fit, refine=False), 0.1), seconds(fit, 0.1)
+        row(name, k, plain, full, full / plain)
 
-    table("`optimum`, `choose` and `KMeans`", "work", "seconds")
-    points = blobs(10_000, 4, 8, seed)
-    for name, work in {
-        "`optimum`, 20,000 values, k = 8": partial(optimum, cloud(20_000, 1, seed), 8),
-        "`optimum`, 200,000 values, k = 8": partial(optimum, cloud(200_000, 1, seed), 8),
-        "`optimum`, 20 x 2, k = 3": partial(optimum, cloud(20, 2, seed), 3),
-        "`optimum`, 20 x 6, k = 3": partial(optimum, cloud(20, 6, seed), 3),
-        "`choose`, Iris": partial(choose, iris()),
-        "`choose`, 10,000 x 4": partial(choose, points),
-        "`KMeans(8).fit_transform`, 10,000 x 4": partial(KMeans(8).fit_transform, points),
+    table("`choose` (k = 2 to 10) and `optimum`", "work", "seconds", "x sooner than 0.1.0")
+    for name, call in {
+        "`choose`, Iris": ("choose", iris(), range(2, 11)),
+        "`choose`, blobs, 10,000 x 4": ("choose", blobs(10_000, 4, 8, seed), range(2, 11)),
+        "`optimum`, 20,000 values, k = 8": ("optimum", cloud(20_000, 1, seed), 8),
+        "`optimum`, 20 x 6, k = 3": ("optimum", cloud(20, 6, seed), 3),
     }.items():
-        row(name, seconds(work))
+        (_, took), (_, old_took) = beside_release(*call)
+        row(name, took, old_took / took)
 
 
 def main(seed):
-    for part in small_tables, against_optimum, against_scikit_learn, times:
+    for part in small_tables, against_optimum, against_release, times:
         part(seed)

@@ -1,12 +1,45 @@
 """Clocks, inputs and tables for the benchmarks. Each `bench_*.py` has a `main(seed)`."""
 
+import io
 import os
+import pickle
 import subprocess
 import sys
+import tempfile
 import time
+import zipfile
+from functools import cache
 from random import Random
 
 from ..support import ROOT
+
+RELEASE = "1145c85"  # the commit of 0.1.0
+CALL = """
+import pickle, sys, time, kmeans_ref
+name, args, options = pickle.load(sys.stdin.buffer)
+function = getattr(kmeans_ref, name)
+start = time.process_time()
+result = function(*args, **options)
+pickle.dump((getattr(result, "inertia", None), time.process_time() - start), sys.stdout.buffer)
+"""
+
+
+@cache
+def _release():
+    folder = tempfile.TemporaryDirectory()
+    command = ["git", "archive", "--format=zip", RELEASE, "kmeans_ref"]
+    archive = subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout
+    zipfile.ZipFile(io.BytesIO(archive)).extractall(folder.name)
+    return folder
+
+
+def beside_release(name, *args, **options):
+    """The inertia and processor time of one call, here and in 0.1.0, each in a fresh process."""
+    job = pickle.dumps((name, args, options))
+    return [
+        pickle.loads(subprocess.check_output([sys.executable, "-c", CALL], input=job, cwd=folder))
+        for folder in (ROOT, _release().name)
+    ]
 
 
 def seconds(function, budget=1.0):

@@ -134,7 +134,7 @@ def fingerprint():
 
 def test_every_python_and_machine_finds_the_same_centers():
     """A deliberate change to the search changes this value; a change of Python must not."""
-    assert fingerprint() == "e768a503fe313791"
+    assert fingerprint() == "470227237bcf1098"
 
 
 @pytest.mark.slow
