@@ -123,11 +123,12 @@ def _of_stop(ruling: Ruling, trail: Sequence[Centers], passes: int) -> Iterator[
     lasts = {passes, passes + ("mean" in ruling.broken) - (not m.answer.centers)}
     for stop in stopping(_variance(m)):
         if next(compress(count(1), map(stop.holds, trail, trail[1:])), None) in lasts:
-            second = stop.name == "signed-shift" and bool(found - {stop.name})
-            yield Fit(2 if stop.rare or second or not passes else 0, stop.name)
-            found.add(stop.name)
+            implied = stop.name == "signed-shift" and "tolerance" in found
+            doubt = 2 if stop.rare or implied or not passes else 0
+            yield Fit(doubt, stop.name)
+            found |= set() if doubt else {stop.name}
     if passes:  # some cap fits any early answer, but people choose round ones
-        yield Fit(int(passes not in (2, 3) and passes % 5 > 0), "fixed-iterations")
+        yield Fit(len(found) > 1 or (passes not in (2, 3) and passes % 5 > 0), "fixed-iterations")
 
 
 def _variance(m: Measures) -> float:
@@ -219,7 +220,7 @@ def _of_assign(ruling: Ruling) -> Iterator[Fit]:
     every = 1 if m.problem.size <= WHOLE else table.count // SAMPLE + 1
     rows = [f.where for f in ruling.faults if f.kind == "nearest"] + [*range(0, table.count, every)]
     data = table.part(rows)
-    lone = ruling.verdict == "early" and m.from_means.number == 1  # which much explains
+    lone = m.from_centers.number == 1  # a single label, which many a mistake explains by chance
     for form in assigning(table.dimensions):
         if m.answer.labels:
             fits = all(form.pick(x, centers) == m.labels[i] for i, x in zip(rows, data.doubles))
@@ -227,7 +228,8 @@ def _of_assign(ruling: Ruling) -> Iterator[Fit]:
             means = replay(form, table.whole, centers, 1)[-1]
             fits = are_among(centers, means, ruling.allowance)
         if fits:
-            yield Fit(2 if lone and form.name != "manhattan" else form.rare, form.name)
+            unusual = ruling.verdict == "early" and form.name != "manhattan"
+            yield Fit(2 if lone and (unusual or "mean" in ruling.broken) else form.rare, form.name)
 
 
 def _replayed(ruling: Ruling, path: Path | None) -> Iterator[Fit]:

@@ -114,6 +114,7 @@ def test_a_nan_that_spoils_the_other_clusters_is_named(question):
 def test_a_stop_without_abs_fits_where_every_move_is_down():
     answer = {"centers": [4, 1.5]}
     assert "signed-shift" in fitting(pose([4, 3, 0], initial=[4, 3]), answer)
+    assert "signed-shift" in check([4, 3, 0], initial=[4, 3], **answer).causes
     report = check([0, 1, 8, 10], centers=[3, 10], initial=[8, 11])  # 8 is now nearer to 10
     assert (report.verdict, report.causes) == ("early", ("signed-shift",))
 
