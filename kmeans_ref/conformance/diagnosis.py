@@ -66,8 +66,8 @@ def _mistaken(trials: Sequence[Trial]) -> Iterator[Trial]:
 
 def _spared(name: str, trials: Sequence[Trial]) -> bool:
     """Whether the program passed cases on which this mistake would have shown."""
-    passed = sample([t for t in trials if t.verdict == "pass" and not t.case.own_start])
-    return sum(shows(t.problem, name) for t in passed if not t.case.course.tie) > 1
+    known = [trial for trial in trials if trial.case.ordinary and not trial.case.own_start]
+    return sum(shows(t.problem, name) for t in sample([t for t in known if t.verdict == "pass"])) > 1
 
 
 def causes(trials: Sequence[Trial]) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from .outcome import Outcome
 from .trial import Subject, Trial
 
 # The odds of all the rules below lie far apart on these points, and no choice ever ties.
-LINE, K, DRAWS = (18, 7, 55, 6, 7), 3, 1000
+LINE, K, DRAWS = (46, 44, 3, 44, 31, 44), 3, 1000
 FALSE_ALARM = 1e-6
 Chosen = tuple[int, ...]
 Rule = Callable[[Chosen], Mapping[int, float]]  # each point's odds of being next, in any unit

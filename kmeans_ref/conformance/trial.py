@@ -120,7 +120,8 @@ class Trial:
         """Every named mistake that gives this answer."""
         if self.reply.trouble:
             return ()
-        return self.report.causes or fitting(self.problem, self.reply.stated)
+        names = self.report.causes or fitting(self.problem, self.reply.stated)
+        return names + ("other-start",) * ("hartigan" in names)  # which another start may reach
 
     @cached_property
     def centers(self) -> Rows:
