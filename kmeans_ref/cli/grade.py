@@ -50,7 +50,8 @@ def run(args: Namespace) -> int:
         os.makedirs(args.feedback, exist_ok=True)
     note("this is no sandbox: a submission can do all that you can")
 
-    rows, entries = [HEADER], []
+    rows = [HEADER]
+    entries: list[dict[str, object]] = []
     with progress_bar() as progress:
         for file, (_, subject), text in zip(files, runs, _text_names(files)):
             done = Progress("submissions", len(entries), len(runs))

@@ -10,7 +10,7 @@ from functools import partial
 from ..clustering.stored import as_json
 from ..conformance.cases import LIMITS, Plan
 from ..conformance.outcome import Outcome
-from ..conformance.run import Function, run_plan, this_copy
+from ..conformance.run import Function, run_plan
 from ..conformance.trial import Subject, Trial
 from ..lloyd import KMeansError
 from ..rules import PRESETS
@@ -121,7 +121,7 @@ def plan_and_subject(
         return plan, Program(words, args.timeout)
     if own_start and args.rules not in (None, "default", "exact"):
         raise KMeansError(f"--rules {args.rules} picks no start of its own; name a program")
-    return plan, Function(partial(this_copy, plan), plan.whole_numbers)
+    return plan, Function(plan.answer, plan.whole_numbers)
 
 
 def run(args: Namespace) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -12,12 +13,14 @@ from random import Random
 
 from ..api import kmeans
 from ..inputs import brief, read_whole
-from ..lloyd import KMeansError
+from ..lloyd import KMeansError, plus_plus
 from ..oracle.precision import Precision
 from ..rules import PRESETS, Rules
 from ..rules.arithmetic import Integers
-from .course import EVERYDAY, Course, Rows, largest_tolerance
+from ..search.optimum import optimum
+from .course import Course, Rows, largest_tolerance
 from .recipes import KNOWN, NEED_A_START, ORDINARY, OTHERS, Draw, Recipe
+from .replies import Stated
 
 LIMITS = {"points": 1000, "dimensions": 100, "clusters": 100}
 MAX_OPTIMAL = 14  # points in two or more dimensions, whose optimum is found in a moment
@@ -37,6 +40,10 @@ class Case:
         return self.name.partition("/")[0]
 
     @property
+    def recipe(self) -> str:
+        return re.sub(r"(?<!1e)-\d+$", "", self.name)
+
+    @property
     def shape(self) -> tuple[int, int, int]:
         """n, d and k."""
         return len(self.points), len(self.points[0]), len(self.initial)
@@ -44,6 +51,16 @@ class Case:
     @cached_property
     def values(self) -> list[float]:
         return list(chain(*self.points, *self.initial))
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """The size of its largest number, and the span of them all."""
+        return max(map(abs, self.values)), max(self.values) - min(self.values)
+
+    def is_legible(self, precision: Precision) -> bool:
+        """Whether so few printed digits still tell its points apart."""
+        largest, span = self.extent
+        return 100 * precision.printing(largest) <= (span or 1)
 
     @cached_property
     def course(self) -> Course:
@@ -65,7 +82,7 @@ class Case:
     @cached_property
     def ordinary(self) -> bool:
         """Whether nothing but a true fixed point will do. An own start may be any k points."""
-        if self.degenerate or max(map(abs, self.values)) > EVERYDAY:
+        if self.degenerate or self.family in ("offset", "extreme"):
             return False
         least = largest_tolerance(self.points)
         if not self.own_start:
@@ -125,11 +142,13 @@ class Plan:
 
     @cached_property
     def cases(self) -> list[Case]:
-        """Ordinary cases first, so that a hang elsewhere hides no mistake, and large ones last."""
+        """Ordinary cases first, from each recipe in turn, so that a run that is cut short has seen
+        the most. Those that may well take long come last."""
         found = [*self._known(), *self._drawn()]
         if not found:
             matching = f" and matches {brief(self.only)}, as ties/* would" if self.only else ""
             raise KMeansError(f"no case fits these limits{matching}")
+        found.sort(key=lambda case: int(case.name[len(case.recipe) + 1 :] or 1))
         return sorted(found, key=lambda c: (c.family == "size", c.degenerate, not c.ordinary))
 
     def case(self, name: str, points: Rows, initial: Rows) -> Case:
@@ -140,6 +159,17 @@ class Plan:
             points = points if points[: len(initial)] == initial else [points[i] for i in order]
             initial = points[: len(initial)] if len(initial) <= len(points) else initial
         return Case(name, _plain(points), _plain(initial), self.own_start)
+
+    def answer(self, points: Rows, initial: Rows) -> Stated:
+        """What this copy of the package returns, as a function to be judged like any other."""
+        k, start = len(initial), None if self.own_start else initial
+        if self.seeding:
+            return {"centers": plus_plus(points, k)}
+        rules = self.rules or Rules()
+        fit = optimum(points, k) if self.optimal else kmeans(points, k, initial=start, rules=rules)
+        return Stated(
+            labels=fit.labels, centers=fit.centers, inertia=fit.inertia, iterations=fit.iterations
+        )
 
     def _wants(self, name: str) -> bool:
         if name.startswith("offset/") and self.precision.name == "float32":
@@ -189,14 +219,14 @@ class Plan:
         readable = k <= n and all(map(contains, self.shapes, case.shape))
         if not readable or (self.optimal and d > 1 and n > MAX_OPTIMAL):
             return False
-        largest, span = max(map(abs, case.values)), max(case.values) - min(case.values)
         if self.whole_numbers:
+            largest, span = case.extent
             roomy = max(n * largest, d * span * span) < 2**31  # sums and squares fit in an int
             if not roomy or any(x % 1 for x in case.values):
                 return False
         if self.own_start and len(set(case.points)) < (n if self.no_empty else k):
             return False
-        if self.no_empty and case.empties:
+        if (self.no_empty and case.empties) or not case.is_legible(self.precision):
             return False
         return self.own_start or not self.rules or self._has_one_answer(case, self.rules)
 

@@ -11,7 +11,6 @@ from ..lloyd import Centers, lloyd
 Rows = list[tuple[float, ...]]
 MARGIN = 1e-4  # distances as close as this are a tie: float32, or printing, could swap them
 ORDINARY_PASSES = 8
-EVERYDAY = 10_000  # the size of number that any program must take
 
 
 class Course:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, islice
 from math import dist, fsum
 
 from ..oracle.causes import shows
@@ -18,13 +18,18 @@ from .cases import MAX_TINY
 from .course import Course, Rows
 from .trial import Trial
 
-SAMPLE = 24  # trials of one kind, from which a conclusion is drawn
+SAMPLE = 16  # trials of one kind, from which a conclusion is drawn
 HABITS = {"other-start", "hartigan", "tolerance", "fixed-iterations", "stale-labels"}
 
 
 def sample(trials: Sequence[Trial]) -> Sequence[Trial]:
     """Some from every family. Large ones only if there are no others, since they take long."""
-    small = [trial for trial in trials if len(trial.case.values) < 300] or trials
+    small = [trial for trial in trials if len(trial.case.values) < 40]
+    small = (
+        small
+        if len(small) >= SAMPLE
+        else [t for t in trials if len(t.case.points) < 99] or [*trials]
+    )
     return small[:: 1 + len(small) // SAMPLE]
 
 
@@ -54,7 +59,7 @@ def _always_empty(trials: Sequence[Trial]) -> Iterator[Trial]:
 
 def _mistaken(trials: Sequence[Trial]) -> Iterator[Trial]:
     """Those that show a named mistake. From an unknown start, most of a recipe's cases must."""
-    for group in _grouped(trials, lambda trial: trial.name.rstrip("-0123456789")):
+    for group in _grouped(trials, lambda trial: trial.case.recipe):
         doubtful = [t for t in group if t.remark in ("empty-cluster", "early-stop")]
         least = max(3, len(group) // 2 + 1) if group[0].case.own_start else 1
         if len(doubtful) >= least:
@@ -67,23 +72,33 @@ def _mistaken(trials: Sequence[Trial]) -> Iterator[Trial]:
 def _spared(name: str, trials: Sequence[Trial]) -> bool:
     """Whether the program passed cases on which this mistake would have shown."""
     known = [trial for trial in trials if trial.case.ordinary and not trial.case.own_start]
-    return sum(shows(t.problem, name) for t in sample([t for t in known if t.verdict == "pass"])) > 1
+    return (
+        sum(shows(t.problem, name) for t in sample([t for t in known if t.verdict == "pass"])) > 1
+    )
 
 
 def causes(trials: Sequence[Trial]) -> tuple[str, ...]:
     """The mistake that gives most of the faults, and any that gives most of the others."""
     faults = [trial for trial in trials if not trial.ok and not trial.reply.trouble]
-    faults = list(sample([trial for trial in faults if trial.case.ordinary] or faults))
-    found: list[str] = []
-    while len(faults) > 2 * len(found) and len(found) < 2:
-        votes = Counter(name for trial in faults for name in trial.mistakes)
-        common = [name for name, count in votes.most_common() if 2 * count > len(faults)]
-        named = [name for name in common if _holds(name, faults) and not _spared(name, trials)]
-        if not named:
-            break
-        found.append(named[0])
-        faults = [trial for trial in faults if named[0] not in trial.mistakes]
-    return tuple(found)
+    inertias = [trial for trial in faults if trial.report.broken == {"inertia"}]
+    others = [trial for trial in faults if trial.report.broken != {"inertia"}]
+    asked = sample([trial for trial in others if trial.case.ordinary] or others)
+    found = _vote(asked, trials)
+    if found:  # a run with one mistake may also end too soon for that mistake alone
+        stops = {
+            name for name in MISTAKES if MISTAKES[name].part == "stop" != MISTAKES[found[0]].part
+        }
+        rest = [t for t in asked if found[0] not in t.mistakes or stops & {*t.mistakes}]
+        found += _vote(rest, trials, found) if len(rest) > 2 else ()
+    return (found + _vote(sample(inertias), trials))[:2]
+
+
+def _vote(
+    faults: Sequence[Trial], trials: Sequence[Trial], but: Sequence[str] = ()
+) -> tuple[str, ...]:
+    votes = Counter(name for trial in faults for name in trial.mistakes if name not in but)
+    common = (name for name, count in votes.most_common() if 2 * count > len(faults))
+    return tuple(islice((n for n in common if _holds(n, faults) and not _spared(n, trials)), 1))
 
 
 def _holds(name: str, faults: Sequence[Trial]) -> bool:
@@ -124,7 +139,7 @@ def only_empty(faults: Sequence[Trial]) -> bool:
 
 
 def only_far_apart(faults: Sequence[Trial]) -> bool:
-    return all(max(t.case.values) - min(t.case.values) > 3000 for t in faults)
+    return all(t.case.extent[1] > 3000 for t in faults)
 
 
 def _place(trial: Trial) -> str | None:

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from statistics import mode
 
-from ..api import kmeans
-from ..figures import counted, figure
+from ..figures import ALL_DIGITS, counted, figure
 from ..files.text import printable
 from ..oracle.messages import points
-from ..search.optimum import optimum
 from .cases import MAX_OPTIMAL, Case
+from .replies import Stated
 from .trial import Trial
 
 PARTS = {
@@ -98,30 +97,24 @@ def _example(trial: Trial) -> Iterator[str]:
         f"  k:        {k}" if case.own_start else f"  initial:  {points(case.initial, most=SHOWN)}"
     )
     if trial.reply.stated and "shape" not in trial.report.broken:
-        yield f"  returned: {described(trial.reply.stated)}"
+        yield f"  returned: {described(trial.reply.stated, trial.reply.stated)}"
     if len(case.points) <= (MAX_OPTIMAL if case.own_start else SHOWN):
-        if case.own_start:
-            right = optimum(case.points, k)
-        else:
-            right = kmeans(case.points, initial=case.initial, rules=plan.rules or "default")
-        keys = [key for key in ("inertia", "iterations") if key in trial.reply.stated]
-        parts = {key: getattr(right, key) for key in ("labels", "centers", *keys)}
-        yield f"  {'best: ' if case.own_start else 'right:'}    {described(parts)}"
+        right = replace(plan, optimal=case.own_start, own_start=case.own_start).answer(
+            case.points, case.initial
+        )
+        keys = "labels", "centers", *trial.reply.stated
+        yield f"  {'best: ' if case.own_start else 'right:'}    {described(right, keys)}"
     yield from (f"  - {finding}" for finding in trial.findings)
 
 
-def described(stated: Mapping[str, object]) -> str:
-    parts = []
-    for key in ("labels", "centers", "inertia", "iterations"):
-        value = stated.get(key)
-        if key == "centers" and value:
-            parts.append(f"centers {points(value, most=SHOWN)}")
-        elif value is not None:
-            numbers = value if isinstance(value, Sequence) else [value]
-            parts.append(
-                " ".join([key, *map(figure, numbers[:SHOWN]), *["..."][: len(numbers[SHOWN:])]])
-            )
-    return "; ".join(parts)
+def described(stated: Stated, keys: Container[str]) -> str:
+    parts = {
+        "labels": points([(label,) for label in stated.get("labels", ())], SHOWN).replace(",", ""),
+        "centers": points([tuple(center) for center in stated.get("centers", ())], SHOWN),
+        "inertia": figure(stated.get("inertia", 0), ALL_DIGITS),
+        "iterations": figure(stated.get("iterations", 0)),
+    }
+    return "; ".join(f"{key} {text}" for key, text in parts.items() if key in keys)
 
 
 def remarks(trials: Sequence[Trial]) -> dict[str, str]:
@@ -144,13 +137,13 @@ def _sentence(name: str, trials: Sequence[Trial]) -> str:
     first = trials[0]
     if name == "tolerance":
         near = [trial for trial in trials if trial.case.family != "offset"] or [first]
-        shift = figure(max(trial.report.shift or 0 for trial in near), 2)
+        shift = figure(max(trial.shift for trial in near), 2)
         return f"it stops while a center would still move, by up to {shift}"
     if name == "cap":
         passes = mode(trial.report.passes for trial in trials)
         return f"it stops a long run {f'after {passes} passes' if passes else 'early'}"
     if name == "cancellation":
-        offset = min(max(map(abs, trial.case.values)) for trial in trials)
+        offset = min(trial.case.extent[0] for trial in trials)
         return f"it loses digits, and with them the answer, on numbers from {offset:.0e} on"
     if name in ("rounding", "float32"):
         return f"its numbers are rounded, which was allowed for as {first.precision}"

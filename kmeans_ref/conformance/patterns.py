@@ -14,7 +14,7 @@ from .cases import Case
 from .course import Rows
 from .process import Process, shell_line
 from .protocol import in_rows, read_number
-from .replies import Reply, labels_of_groups
+from .replies import Reply, Stated, labels_of_groups
 
 # Not the digits of a word, such as "Cluster1" or "np.float64".
 NUMBER = re.compile(r"(?<![\w.])[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf)|NA\b)")
@@ -78,8 +78,8 @@ class Printer:
             return trouble._replace(trouble="refused")
         return trouble
 
-    def _stated(self, output: str, case: Case) -> dict[str, object]:
-        (n, d, k), stated = case.shape, dict[str, object]()
+    def _stated(self, output: str, case: Case) -> Stated:
+        (n, d, k), stated = case.shape, Stated()
         for key, pattern in self.patterns.items():
             captures = (" ".join(m.groups("") or [m[0]]) for m in pattern.finditer(output))
             matches = [list(map(read_number, NUMBER.findall(capture))) for capture in captures]
@@ -87,9 +87,9 @@ class Printer:
             if not numbers:
                 return {}
             if key == "labels":
-                stated[key] = numbers[-n:]
+                stated["labels"] = numbers[-n:]
             elif key == "centers":
-                stated[key] = in_rows(numbers[-k * d :], d)
+                stated["centers"] = in_rows(numbers[-k * d :], d)
             else:
                 groups = [in_rows(match[: len(match) // d * d], d) for match in matches[-k:]]
                 rows = ([tuple(map(float, row)) for row in group] for group in groups)

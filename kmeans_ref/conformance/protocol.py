@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, islice
 from math import nan
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from ..lloyd import Number
 from .cases import Case
 from .process import Process, shell_line
-from .replies import Reply, excerpt
+from .replies import Reply, Stated, excerpt
 
 END = re.compile(rb"^[ \t]*end[ \t\r]*\n", re.MULTILINE)
 KEYWORD = re.compile(r"(?<![A-Za-z_])(labels|centers|inertia|iterations|error)(?=\s|$)")
@@ -94,7 +94,7 @@ def decode(text: str, dimensions: int) -> Reply:
         stated["labels"] = found["labels"]
     if flat := found.get("centers"):
         stated["centers"] = in_rows(flat, dimensions)
-    return Reply(stated)
+    return Reply(cast(Stated, stated))
 
 
 def in_rows(flat: Sequence[Number], dimensions: int) -> list[Sequence[Number]]:

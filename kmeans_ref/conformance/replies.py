@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from math import dist, hypot, nan
-from typing import NamedTuple, SupportsFloat, Union
+from typing import NamedTuple, SupportsFloat, TypedDict, Union, cast
 
 from ..inputs import brief
 from ..lloyd import Number
@@ -23,10 +23,17 @@ NAMES = {  # which of several values of one shape is meant
 }
 
 
+class Stated(TypedDict, total=False):
+    labels: Sequence[Number]
+    centers: Sequence[Sequence[Number]]
+    inertia: Number
+    iterations: Number
+
+
 class Reply(NamedTuple):
     """What a program stated or, if `trouble` names a verdict, a note on why it stated nothing."""
 
-    stated: dict[str, object]
+    stated: Stated
     trouble: str = ""  # refused, crash, timeout or bad-reply
     note: str = ""
     endless: bool = False  # it hung, or printed without end, and so is too costly to try often
@@ -65,15 +72,17 @@ def read_value(value: object, points: Rows, k: int) -> Reply:
     if not isinstance(value, Mapping) or not stated:
         inside = _by_shape(parts, points, k)
         stated = inside if len(inside) > 1 else _by_shape({"": value}, points, k) or inside
-    if not stated or None in stated.values():
+    if not stated or not all(isinstance(tree, list) for tree in stated.values()):
         note = (
             f"it returned {excerpt(brief(value))}, in which the {len(points)} labels or the {k} "
             'centers are not clear; return a dict such as {"labels": ..., "centers": ...}'
         )
         return Reply({}, "bad-reply", note)
-    extras = {"inertia": parts.get("inertia", parts.get("inertia_"))}
-    extras["iterations"] = parts.get("iterations") if isinstance(value, Mapping) else None
-    return Reply({**stated, **{key: x for key in extras if (x := _tree(extras[key])) is not None}})
+    if isinstance(centers := stated.get("centers"), list):
+        stated["centers"] = [list(_row(center)) for center in centers]
+    stated["inertia"] = _tree(parts.get("inertia", parts.get("inertia_")))
+    stated["iterations"] = _tree(parts.get("iterations")) if isinstance(value, Mapping) else None
+    return Reply(cast(Stated, {key: tree for key, tree in stated.items() if tree is not None}))
 
 
 def _parts(value: object) -> dict[str, object]:
@@ -135,7 +144,7 @@ def _shape(tree: list[Tree], points: Rows, k: int) -> tuple[str, Tree] | None:
         return "labels", [int(row[0]) for row in rows]
     groups = [[_row(x) for x in item] for item in tree if isinstance(item, list)]
     if len(groups) == len(tree) <= k and (n > k or d > 1):
-        numbers = [(i,) for i in range(n)]
+        numbers: Rows = [(i,) for i in range(n)]
         if sorted(row for group in groups for row in group) == numbers:
             return "groups", [*labels_of_groups(groups, numbers)]
         if sum(map(len, groups)) >= n and all(_is_among(x, points) for g in groups for x in g):

@@ -8,11 +8,8 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from ..api import kmeans
 from ..inputs import Listener, Progress
-from ..lloyd import plus_plus
 from ..oracle.mistakes import MISTAKES
-from ..search.optimum import optimum
 from . import diagnosis
 from .cases import Case, Plan
 from .course import Rows
@@ -22,7 +19,7 @@ from .seeding import judge_seeding
 from .shrink import shrink, size
 from .trial import Subject, Trial
 
-PATIENCE = 20  # cases at the start that may all go unanswered, before the rest are left out
+ENOUGH = 48  # cases; if most of so many are faults, the rest would add nothing
 WAYS = (
     "A program need not speak the protocol: for Python, use --call CODE, and for any other, "
     "--labels, --centers or --groups REGEX. See test --help."
@@ -77,18 +74,6 @@ class Function:
         return f"function({case.points}, {case.initial})"
 
 
-def this_copy(plan: Plan, points: Rows, initial: Rows) -> dict[str, object]:
-    """Our own k-means, as a function to be judged like any other."""
-    if plan.seeding:
-        return {"centers": plus_plus(points, len(initial))}
-    if plan.optimal:
-        result = optimum(points, len(initial))
-    else:
-        start = None if plan.own_start else initial
-        result = kmeans(points, len(initial), initial=start, rules=plan.rules or "default")
-    return {key: getattr(result, key) for key in ("labels", "centers", "inertia", "iterations")}
-
-
 def _trials(plan: Plan, subject: Subject, progress: Listener | None) -> list[Trial]:
     """Time is short: a hang that is a fault ends the run, and any other the cases of its sort."""
     trials: list[Trial] = []
@@ -104,8 +89,10 @@ def _trials(plan: Plan, subject: Subject, progress: Listener | None) -> list[Tri
                     alike = (replace(trial, case=other) for other in cases[i + 1 :])
                     pending = [t.case for t in alike if trial.ok and t.remark != trial.remark]
                     break
-                if len(trials) == PATIENCE and not any(t.reply.stated or t.ok for t in trials):
-                    break
+                if len(trials) == ENOUGH and not plan.only:
+                    first = _with_rounding(trials)
+                    if sum(not trial.ok for trial in first) > ENOUGH / 2:
+                        return first
     return _with_rounding(trials)
 
 
@@ -124,7 +111,7 @@ def _with_rounding(trials: list[Trial]) -> list[Trial]:
         significant=min(significant, default=plan.precision.significant),
     )
     single = replace(printed, name="float32")
-    loose = [replace(trial, precision=printed) for trial in trials]
+    loose = [t if printed == t.precision else replace(t, precision=printed) for t in trials]
     off = [t for t in loose if t.case.ordinary and not t.reply.trouble and not t.report.ok]
     mended = any(replace(trial, precision=single).report.ok for trial in diagnosis.sample(off))
     if mended or (printed == plan.precision and any(hint.name == "float32" for hint in hints)):
@@ -174,7 +161,7 @@ def _notes(plan: Plan, trials: Sequence[Trial]) -> Iterator[str]:
         if any("end`" in trial.reply.note or "no line has" in trial.reply.note for trial in faults):
             yield WAYS
     if len(trials) < len(plan.cases):
-        yield f"{len(plan.cases) - len(trials)} more were not run, after a hang or no answers."
+        yield f"{len(plan.cases) - len(trials)} more were not run, after a hang or so many faults."
     if not faults or len(faults) == len(trials):
         return
     if any(trial.remark in ("rounding", "float32") for trial in faults):

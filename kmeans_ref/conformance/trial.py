@@ -108,7 +108,7 @@ class Trial:
     @property
     def slack(self) -> float:
         """How far printing and float32 can move a center."""
-        largest = max(map(abs, self.case.values))
+        largest, _ = self.case.extent
         return self.case.shape[1] * (self.precision.printing(largest) + 1e-6 * largest)
 
     def is_at(self, centers: Centers) -> bool:
@@ -120,7 +120,10 @@ class Trial:
         """Every named mistake that gives this answer."""
         if self.reply.trouble:
             return ()
-        names = self.report.causes or fitting(self.problem, self.reply.stated)
+        stated = dict(self.reply.stated)
+        if self.report.broken != {"inertia"}:  # a wrong inertia is no evidence for another mistake
+            stated.pop("inertia", None)
+        names = self.report.causes or fitting(self.problem, stated)
         return names + ("other-start",) * ("hartigan" in names)  # which another start may reach
 
     @cached_property
@@ -128,8 +131,7 @@ class Trial:
         """Of a well-formed answer: its centers that are not NaN, or else its labels' means."""
         stated = self.reply.stated
         if "centers" in stated:
-            rows = (row if isinstance(row, Sequence) else [row] for row in stated["centers"])
-            return [tuple(map(float, row)) for row in rows if all(x == x for x in row)]
+            return [tuple(map(float, row)) for row in stated["centers"] if all(x == x for x in row)]
         labelled = list(zip(stated["labels"], self.case.points))
         groups = ([p for i, p in labelled if i == j] for j in sorted(set(stated["labels"])))
         return [tuple(fsum(x / len(g) for x in xs) for xs in zip(*g)) for g in groups]
@@ -191,18 +193,22 @@ class Trial:
             return "tolerance"
         return self._lost_digits() or "early-stop"
 
+    @property
+    def shift(self) -> float:
+        """The longest move of a center in one more pass."""
+        return max(map(dist, *Course(self.case.points, self.centers).steps[0]))
+
     def _is_short_of_rest(self) -> bool:
         """Whether a tolerance explains it. That of np.allclose grows with the numbers."""
         case = self.case
         if case.family != "offset":
-            return (self.report.shift or 0) <= largest_tolerance(case.points)
+            return self.shift <= largest_tolerance(case.points)
         if case.own_start:
             return "mean" in self.report.broken and "nearest" not in self.report.broken
         return self.report.passes is not None or self.centers == case.initial
 
     def _lost_digits(self) -> str:
         """Whether the case lies beyond the program's digits, so that anything may happen."""
-        values = self.case.values
-        if 100 * self.precision.printing(max(map(abs, values))) > max(values) - min(values):
+        if not self.case.is_legible(self.precision):
             return "rounding"
         return "cancellation" if self.case.family == "offset" else ""
