@@ -78,27 +78,26 @@ def _spared(name: str, trials: Sequence[Trial]) -> bool:
 
 
 def causes(trials: Sequence[Trial]) -> tuple[str, ...]:
-    """The mistake that gives most of the faults, and any that gives most of the others."""
+    """The mistake that gives most of the faults, and any second one in another part."""
     faults = [trial for trial in trials if not trial.ok and not trial.reply.trouble]
     inertias = [trial for trial in faults if trial.report.broken == {"inertia"}]
     others = [trial for trial in faults if trial.report.broken != {"inertia"}]
     asked = sample([trial for trial in others if trial.case.ordinary] or others)
-    found = _vote(asked, trials)
-    if found:  # a run with one mistake may also end too soon for that mistake alone
-        stops = {
-            name for name in MISTAKES if MISTAKES[name].part == "stop" != MISTAKES[found[0]].part
-        }
-        rest = [t for t in asked if found[0] not in t.mistakes or stops & {*t.mistakes}]
-        found += _vote(rest, trials, found) if len(rest) > 2 else ()
-    return (found + _vote(sample(inertias), trials))[:2]
+    found = [*islice(_named(asked, trials, len(asked) / 2), 1)]
+    if found and found[0] not in ("centers-never-move", *HABITS):  # which no stop rule adds to
+        seconds = (
+            name for name in _named(asked, trials, max(2, len(asked) / 4)) if name not in HABITS
+        )
+        found += islice((n for n in seconds if MISTAKES[n].part != MISTAKES[found[0]].part), 1)
+    asked = sample(inertias)
+    return (*found, *islice(_named(asked, trials, len(asked) / 2), 1))[:2]
 
 
-def _vote(
-    faults: Sequence[Trial], trials: Sequence[Trial], but: Sequence[str] = ()
-) -> tuple[str, ...]:
-    votes = Counter(name for trial in faults for name in trial.mistakes if name not in but)
-    common = (name for name, count in votes.most_common() if 2 * count > len(faults))
-    return tuple(islice((n for n in common if _holds(n, faults) and not _spared(n, trials)), 1))
+def _named(faults: Sequence[Trial], trials: Sequence[Trial], bar: float) -> Iterator[str]:
+    """The mistakes that give more than so many of these faults, the best first."""
+    for name, count in Counter(name for trial in faults for name in trial.mistakes).most_common():
+        if count > bar and _holds(name, faults) and not _spared(name, trials):
+            yield name
 
 
 def _holds(name: str, faults: Sequence[Trial]) -> bool:

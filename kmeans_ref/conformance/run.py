@@ -38,8 +38,9 @@ def run_plan(
         return replace(own, sentences={**path, **own.sentences})
     trials = diagnosis.overruled(_from_first_rows(trials) or trials)
     causes = diagnosis.causes(trials)
-    examples = [shrink(subject, t, causes) if shrinks else t for t in _examples(trials, causes)]
     answered = any(trial.reply.stated and trial.remark != "empty-cluster" for trial in trials)
+    shrinks = shrinks and any(trial.reply.stated for trial in trials)
+    examples = [shrink(subject, t, causes) if shrinks else t for t in _examples(trials, causes)]
     return Outcome(
         cases=trials,
         ok=answered and all(trial.ok for trial in trials),

@@ -15,7 +15,7 @@ from .recipes import Draw, Input
 from .trial import Subject, Trial
 
 WIDTH = 40  # smaller cases sent at once: starting a program can cost more than all of them
-EFFORT = 300  # replies in all, where a large case counts as many. A clock would not repeat.
+EFFORT = 200  # replies in all, where a large case counts as many. A clock would not repeat.
 
 
 def size(case: Case) -> tuple[float, ...]:

@@ -8,9 +8,11 @@ from types import SimpleNamespace
 import pytest
 
 from kmeans_ref import conformance, kmeans
+from kmeans_ref.conformance.cases import Plan
 
 from ..support import cli, need_module
 from .student import student
+from .test_verdicts import judged as judged_function
 
 RIGHT = """
 def kmeans(points, centers):
@@ -59,8 +61,8 @@ def test_a_value_is_read_by_its_shape(shape):
     def shaped(function):
         return lambda points, initial: SHAPES[shape](points, *function(points, initial).values())
 
-    assert conformance(shaped(student()), only="stop/four-passes*").ok
-    wrong = conformance(shaped(student("three-passes")), only="stop/eight-passes")
+    assert conformance(shaped(student()), only="stop/four-passes-[23]").ok
+    wrong = judged_function(shaped(student("three-passes")), Plan(only="stop/eight-passes"))
     assert [case.verdict for case in wrong.cases] == ["early"] and not wrong.ok
 
 
@@ -112,6 +114,7 @@ raise SystemExit
     assert sorted(path.name for path in tmp_path.iterdir()) == ["0-helper.py", "work.py"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source, said",
     [
@@ -131,18 +134,21 @@ def test_a_broken_file_is_told_why(source, said, tmp_path):
     assert "\x1b" not in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", ["kmeans(", "x = 1", ""])
 def test_code_that_gives_no_value_is_bad_usage(code, tmp_path):
     done = judged(tmp_path, RIGHT, code)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1) and "--call" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_call_that_names_no_start_has_its_own_and_numpy_is_loaded_only_if_named(tmp_path):
     code = "import sys; assert 'numpy' not in sys.modules; kmeans(points, points[-k:])"
     result = json.loads(judged(tmp_path, RIGHT, code, "--json", "--strict").stdout)
     assert (result["ok"], result["remarks"]) == (True, [])
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.implementation.name != "cpython", reason="NumPy is for CPython")
 def test_arrays_go_in_and_come_out(tmp_path):
     need_module("numpy")

@@ -45,6 +45,7 @@ def test_cases_are_what_their_names_say():
     assert min(CASES["offset/1e9"].values) >= 1e9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n, d, k", [(10, 1, 2), (6, 2, 2), (3, 4, 3), (1, 1, 1), (40, 2, 6)])
 def test_limits_shape_every_case(n, d, k):
     cases = Plan(points=n, dimensions=d, clusters=k, integers=True, no_empty=True).cases
@@ -54,6 +55,7 @@ def test_limits_shape_every_case(n, d, k):
         assert all(len(set(step.labels)) == k for step in model.lloyd(case.points, case.initial))
 
 
+@pytest.mark.slow
 def test_a_limit_may_be_a_range():
     shapes = {case.shape for case in Plan(points=range(1, 21), dimensions=range(2, 4)).cases}
     assert max(n for n, _, _ in shapes) == 20 and {d for _, d, _ in shapes} == {2, 3}

@@ -26,6 +26,7 @@ def from_first_points(points, initial):
     return plain(points, list(dict.fromkeys(points))[: len(initial)])
 
 
+@pytest.mark.slow
 def test_a_right_function_passes_and_may_change_its_arguments():
     def careless(points, initial):
         answer = plain(points, initial)
@@ -77,6 +78,7 @@ def test_plain_doubles_pass_as_the_default_rules_but_not_on_extreme_cases():
     assert not conformance(plain, only="extreme/*")
 
 
+@pytest.mark.slow
 def test_another_path_is_a_remark_unless_strict():
     outcome = conformance(from_first_points, only="mean/*")
     assert outcome.ok and outcome.remarks == ("other-path",)
@@ -84,11 +86,13 @@ def test_another_path_is_a_remark_unless_strict():
     assert conformance(from_first_points, only="mean/*", strict=True, own_start=True)
 
 
+@pytest.mark.slow
 def test_a_local_optimum_fails_when_the_optimum_is_demanded():
     outcome = conformance(from_first_points, only="mean/*", optimal=True)
     assert outcome.causes == ("local-optimum",) and len(outcome.examples[0].case.points) <= 4
 
 
+@pytest.mark.slow
 def test_shrinking_respects_the_limits():
     seen = []
 
@@ -182,6 +186,7 @@ def test_a_failure_that_does_not_recur_is_said_not_to():
     assert not always.ok and "came out right" not in str(always)
 
 
+@pytest.mark.slow
 def test_digits_are_allowed_for_in_a_program_that_prints_large_numbers_in_full_as_r_does():
     def as_r(points, initial):
         rows = plain(points, initial)["centers"]

@@ -21,6 +21,7 @@ def handed_in(folder, sources):
     return list(sources)
 
 
+@pytest.mark.slow
 def test_each_submission_has_a_row_and_a_text_of_its_own(tmp_path):
     sources = {"ann/k.py": RIGHT, "bo/k.py": FLOOR, "bo_k.py": "def kmeans(:"}
     files = handed_in(tmp_path, sources)
@@ -63,6 +64,7 @@ def test_names_and_output_stay_text(tmp_path):
     assert written[".csv"].splitlines()[1].startswith("'=SUM(1)\\x1b[2J.py,fail")
 
 
+@pytest.mark.slow
 def test_a_command_runs_each_as_its_program(tmp_path):
     right = (ROOT / "docs" / "adapters" / "adapter.py").read_text()
     files = handed_in(tmp_path, {"a.py": right, "b.py": right.replace(") / len", ") // len")})
@@ -71,11 +73,13 @@ def test_a_command_runs_each_as_its_program(tmp_path):
     assert [(row["ok"], row["causes"]) for row in rows] == [(True, []), (False, ["floor-means"])]
 
 
+@pytest.mark.slow
 def test_a_submission_that_cannot_be_started_is_a_row(tmp_path):
     done = cli("grade", *handed_in(tmp_path, {"a.txt": "text"}), "--only", "ties", cwd=tmp_path)
     assert done.returncode == 0 and done.stdout.split()[4:6] == ["a.txt", "fail"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words", [("b.py",), ("--", "python"), ("--", "./nothing", "{program}"), ("--call", "(")]
 )

@@ -29,7 +29,7 @@ while centers != old:
 
 def judged(folder, *words, script=SCRIPT, arguments=("{k}",)):
     (folder / "a & b.py").write_text(script)
-    options = ("--only", "mean/tenths-[23]", "--separator", ",", *words)
+    options = ("--only", "random/decimals-[23]", "--separator", ",", *words)
     return cli("test", *options, "--", *PYTHON, folder / "a & b.py", *arguments, cwd=folder)
 
 
@@ -46,6 +46,7 @@ def test_the_answer_is_the_last_that_was_printed(words, remarks, tmp_path):
     assert (result["ok"], result["remarks"]) == (True, remarks)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="the line is for a POSIX shell")
 @pytest.mark.parametrize("arguments", [("{k}",), ("{k}", "{file}")])
 def test_the_line_again_gives_the_program_its_case(arguments, tmp_path):
@@ -66,12 +67,14 @@ def test_on_windows_the_line_again_is_for_cmd(monkeypatch):
     assert line == '(echo.2 1 1& echo.0& echo.^(1^)) | "C:\\my files\\k.exe" "a&b"'
 
 
+@pytest.mark.slow
 def test_output_that_no_pattern_matches_is_shown(tmp_path):
     done = judged(tmp_path, "--centers", "Centroid (.+)", "--points", "13")
     assert done.returncode == 1 and "no numbers where --centers" in done.stdout
     assert "labels: [" in done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words",
     [

@@ -17,7 +17,10 @@ from kmeans_ref.conformance.run import run_plan
 from ..support import ROOT, cli, need_program
 from .variants import python
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="these programs need a POSIX shell")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell"),
+]
 LOOP = "        labels, centers = kmeans("
 
 

@@ -19,7 +19,7 @@ from kmeans_ref.conformance.protocol import decode
     ],
 )
 def test_prompts_and_chatter_are_ignored_and_the_last_line_wins(text):
-    assert decode(text, 1) == ({"labels": [0, 1]}, "", "")
+    assert decode(text, 1)[:3] == ({"labels": [0, 1]}, "", "")
 
 
 def test_two_keywords_may_share_a_line():
@@ -33,7 +33,7 @@ def test_every_spelling_of_a_number_parses():
 
 @pytest.mark.parametrize("text", ["error empty", "k? error empty", "labels 0 1\nerror empty"])
 def test_an_error_is_a_refusal(text):
-    assert decode(text, 1) == ({}, "refused", "it refused the case: 'empty'")
+    assert decode(text, 1)[:3] == ({}, "refused", "it refused the case: 'empty'")
 
 
 @pytest.mark.parametrize("text", ["hello", "inertia 1", "labels 0 x", "centers 1\nlabels [0, 1]"])

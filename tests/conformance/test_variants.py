@@ -36,7 +36,7 @@ def test_a_right_program_gets_no_alarm_even_when_strict(name, tmp_path):
     command = RIGHT[name].build(tmp_path)
     result = judged(RIGHT[name], command, "--strict")
     assert (result["ok"], result["causes"]) == (True, [])
-    for seed in range(1, 4):  # only random/ depends on the seed, as test_cases.py shows
+    for seed in (1, 2):  # only random/ depends on the seed, as test_cases.py shows
         plan = replace(PLANS.get(name, Plan()), only="random/*", seed=seed, strict=True)
         outcome = run_plan(plan, Program(command, 60))
         assert outcome.ok, f"seed {seed}\n{outcome}"

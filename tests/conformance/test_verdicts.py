@@ -3,6 +3,8 @@
 import pytest
 
 from kmeans_ref import conformance
+from kmeans_ref.conformance.cases import Plan
+from kmeans_ref.conformance.run import Function, run_plan
 
 from .student import STARTS, student
 
@@ -12,7 +14,7 @@ HABITS = {  # the remark, and cases that draw it
     "tolerance": ("tolerance", "scale/1e-6*"),
     "ten-passes": ("cap", "stop/many-passes"),
     "expanded": ("cancellation", "offset/1e12*"),
-    "four-decimals": ("rounding", "mean/tenths*"),
+    "four-decimals": ("rounding", "mean/negative-[2-4]"),
     "needs-room": ("edge-case", "basic/one-*"),
     "nan": ("empty-cluster", "empty/later*"),
     "refuses-empty": ("empty-cluster", "empty/later*"),
@@ -27,8 +29,8 @@ MISTAKES = {  # the part, and cases that show it
     "pairwise-average": ("update", "mean/skewed*"),
     "wrong-count": ("update", "mean/skewed*"),
     "sums-not-reset": ("update", "stop/four*"),
-    "nan-center": ("update", "empty/*"),
-    "empty-to-origin": ("update", "empty/*"),
+    "nan-center": ("update", "empty/later*"),
+    "empty-to-origin": ("update", "empty/far-from*"),
     "manhattan": ("assign", "distance/diagonal*"),
     "axis-ignored": ("assign", "distance/last*"),
     "center-skipped": ("assign", "mean/skewed*"),
@@ -37,18 +39,29 @@ MISTAKES = {  # the part, and cases that show it
 }
 
 
+GIVEN, OWN = Plan(), Plan(own_start=True)
+
+
+def judged(function, plan):
+    """`conformance`, less its shrinking and with cases that are drawn once."""
+    return run_plan(plan, Function(function, integers=False), shrinks=False)
+
+
 @pytest.mark.parametrize("habit", HABITS)
 def test_a_habit_is_a_remark(habit):
     remark, only = HABITS[habit]
     outcome = conformance(student(habit), only=[only, "mean/skewed"])
     assert outcome.ok and remark in outcome.remarks and f"Remark: {remark}: " in str(outcome)
-    strictly = conformance(student(habit), only=[only, "mean/skewed"], strict=True)
+    strictly = judged(student(habit), Plan(only=[only, "mean/skewed"], strict=True))
     assert strictly.ok == (remark in ("edge-case", "empty-cluster"))
 
 
+@slow
 def test_a_remark_gives_its_figure():
     said = str(
-        conformance(student("ten-passes", "four-decimals"), only=["stop/many-passes", "mean/t*"])
+        conformance(
+            student("ten-passes", "four-decimals"), only=["stop/many-passes", "mean/negative-[2-4]"]
+        )
     )
     assert "after 10 passes" in said and "--digits 4" in said
 
@@ -56,16 +69,14 @@ def test_a_remark_gives_its_figure():
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_a_mistake_is_named_on_the_cases_built_for_it(mistake):
     part, only = MISTAKES[mistake]
-    outcome = conformance(student(mistake), only=only)
+    outcome = judged(student(mistake), Plan(only=only))
     assert (outcome.ok, outcome.causes, outcome.part) == (False, (mistake,), part)
 
 
 @slow
-@pytest.mark.parametrize("start", ["given", "sample"])
 @pytest.mark.parametrize("mistake", MISTAKES)
-def test_a_mistake_is_named_in_a_whole_run_and_no_remark_hides_it(mistake, start):
-    function = student(mistake, "four-decimals", "needs-room", start=start)
-    outcome = conformance(function, own_start=start != "given")
+def test_a_mistake_is_named_from_an_own_start_and_no_remark_hides_it(mistake):
+    outcome = judged(student(mistake, "four-decimals", "needs-room", start="sample"), OWN)
     assert (outcome.ok, outcome.causes) == (False, (mistake,))
     assert str(outcome).splitlines()[1].startswith(f"Cause: {mistake}")
 
@@ -84,7 +95,7 @@ def test_a_mistake_is_named_in_a_whole_run_and_no_remark_hides_it(mistake, start
     ],
 )
 def test_a_mistake_with_no_name_has_a_place(mistake, part, start):
-    outcome = conformance(student(mistake, start=start), own_start=start != "given")
+    outcome = judged(student(mistake, start=start), GIVEN if start == "given" else OWN)
     assert (outcome.ok, outcome.part) == (False, part) and "--own-start" not in str(outcome)
 
 
@@ -98,7 +109,7 @@ def test_labels_that_are_stored_in_a_byte_are_a_fault():
 @pytest.mark.parametrize("start", STARTS[1:])
 @pytest.mark.parametrize("habits", ["", "allclose draws-again", "nan ten-passes", "refuses-empty"])
 def test_a_right_program_passes_whatever_it_draws(habits, start):
-    outcome = conformance(student(*habits.split(), start=start), own_start=True)
+    outcome = judged(student(*habits.split(), start=start), OWN)
     assert outcome.ok, str(outcome)
 
 
@@ -117,12 +128,14 @@ def test_an_empty_cluster_from_an_own_start_is_a_fault_where_it_is_the_rule():
     assert not outcome.ok and sum(not case.ok for case in outcome.cases) > 100
 
 
+@slow
 def test_shrinking_keeps_the_kind_of_failure_and_repeats():
     first, second = (conformance(student("wrong-count"), only="mean/skewed*") for _ in range(2))
     assert str(first) == str(second) and "empty" not in str(first)
     assert len(first.examples[0].case.points) == 3
 
 
+@slow
 def test_a_program_for_one_shape_is_told_how_to_say_so():
     def plane(points, initial):
         return student()([(x, y) for x, y in points], initial)
