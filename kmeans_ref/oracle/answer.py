@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import inf
 from numbers import Real
@@ -87,14 +87,17 @@ def _labels(labels: object, count: int) -> tuple[Sequence[int], list[int]]:
     return found, list(map(int, index))
 
 
-def _stretches(labels: object) -> Iterator[Sequence[Number]]:
-    if isinstance(labels, Npy) and labels.columns == 1:
-        yield from (labels.read(first, first + CHUNK) for first in range(0, len(labels), CHUNK))
-        return
-    values, width = read_points(labels, _in_range, "labels")
+def _stretches(labels: object) -> Iterable[Sequence[Number]]:
+    stretches: Iterable[Sequence[Number]]
+    if isinstance(labels, Npy):
+        width = labels.columns
+        stretches = (labels.read(first, first + CHUNK) for first in range(0, len(labels), CHUNK))
+    else:
+        values, width = read_points(labels, _in_range, "labels")
+        stretches = [values]
     if width != 1:
         raise KMeansError(f"the labels have {width} columns; give one label for each point")
-    yield values
+    return stretches
 
 
 def _centers(problem: Problem, centers: object) -> Centers:
