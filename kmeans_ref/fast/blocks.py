@@ -8,12 +8,13 @@ moved equals summing afresh.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from operator import add, itemgetter, sub
 from struct import unpack_from
 
 from ..dataset import Dataset, Totals, group
 from ..lloyd import Centers, Number
-from .lanes import DOUBT, SAMPLE, Lanes, in_lanes
+from .lanes import DOUBT, SAMPLE, Lanes, Products, in_lanes
 from .scan import Scan, labels_in, point_by_point
 
 
@@ -24,6 +25,7 @@ class Blocks(Scan):
         self.blocks = [lanes for rows in groups for lanes in in_lanes(data.points, rows)]
         self._packed: list[int] = []  # the labels of each block, as its lanes last gave them
         self._totals: list[Totals] = []
+        self._known: list[Products] = []
 
     def labels(self, centers: Centers) -> Sequence[int]:
         self._move_to(centers)
@@ -37,7 +39,8 @@ class Blocks(Scan):
         if centers == self._centers:
             return
         self._centers, before = centers, self._packed
-        self._packed = [block.labels(centers) for block in self.blocks]
+        self._known = self._known or [{} for _ in self.blocks]
+        self._packed = list(map(Lanes.labels, self.blocks, repeat(centers), self._known))
         if len(centers) != len(self._totals):
             self._labels = labels_in(self.data, self.blocks, self._packed, centers)
             self._totals = list(map(self.sums.totals, group(self._labels, len(centers))))
@@ -83,7 +86,9 @@ def cut(columns: Sequence[Sequence[Number]], size: int) -> Iterator[list[int]]:
         samples = list(map(itemgetter(*rows[:: len(rows) // SAMPLE + 1]), columns))
         widths = [max(sample) - min(sample) for sample in samples]
         axis = widths.index(max(widths))
-        column, middle = columns[axis], sorted(samples[axis])[len(samples[axis]) // 2]
+        column, sample, total = columns[axis], samples[axis], sum(samples[axis])
+        # The first value from the mean up. No division, as integers here may outgrow any double.
+        middle = min([x for x in sample if x * len(sample) >= total], default=sample[0])
         halves = [[i for i in rows if column[i] < middle], [i for i in rows if column[i] >= middle]]
         if min(map(len, halves)) <= len(rows) // SAMPLE:
             rows.sort(key=column.__getitem__)  # slower, but it always halves

@@ -3,16 +3,17 @@
 Each column of the block is rounded to a grid and packed into one integer, with a 32-bit lane for
 each point. A multiplication or an addition, in C, then serves every point.
 
-Why it is right. Take a block with middle m and radius r, and its home h, the center nearest to m.
-A point x is nearer to h than to another center c by this margin, which is linear in x:
+Why it is right. Take a block with middle m and radius r, and any origin o. A point x is nearest to
+the center c with the least score. That is |x - c|², less some terms that are the same for all c:
 
-    margin(x) = |x - c|² - |x - h|² = (|m - c|² - |m - h|²) + 2 (x - m)·(h - c)
+    score(x) = |m - c|² + 2 (x - m)·(o - c)
 
-1. If the margin is positive all over the block's ball, or all over its box, then c gets no point
-   of the block. Only the other centers, the rivals, are looked at.
-2. A margin on the grid is off by a known bound. Every center within that bound of a point's least
-   margin gives the point a vote. The truly nearest one always does, so a single vote is the true
+1. The block's home is the center nearest to m. A center that scores worse than the home all over
+   the block's ball, or all over its box, gets no point. Only the others, the rivals, are scored.
+2. A score on the grid is off by a known bound. Every rival within that bound of a point's least
+   score gives the point a vote. The truly nearest one always does, so a single vote is the true
    label. The few points with more votes are in doubt, and go to the plain scan.
+3. Products of integers are exact, so to add the product of a change equals multiplying afresh.
 """
 
 from __future__ import annotations
@@ -26,11 +27,13 @@ from operator import mul, sub
 
 from ..lloyd import Number, Row
 
-GRID = 2**14  # steps to a radius, and to the farthest rival: a margin is from -2**28 to 2**29
-ZERO = 2**29  # added to every margin, so that no lane is negative
+Products = dict[int, tuple[list[int], int]]  # for some centers: the slopes, and their product
+
+GRID = 2**14  # steps to a radius, and to the farthest rival: a score is from -2**28 to 3·2**28
+ZERO = 2**29  # added to every score, so that no lane is negative
 DOUBT = 1 << 30  # set in a label that the grid cannot decide
 HUGE = 1e120  # between 1 / HUGE and HUGE, products of two lengths neither overflow nor vanish
-SLACK = 1 + 2.0**-40  # with a wide margin: `math.dist` is off by a few parts in 2**53
+SLACK = 1 + 2.0**-40  # ample: `math.dist` is off by a few parts in 2**53
 SAMPLE = 32  # points enough to see a block's shape
 FAR = 100  # times the usual distance: a point nearer than this leaves the grid fine enough
 FEW = 8  # dimensions: in more, a box rules out hardly a center that the ball does not
@@ -52,11 +55,11 @@ def unpack(lanes: int, count: int, code: str) -> tuple[int, ...]:
 
 def lowest(values: Sequence[int], tops: int) -> int:
     """The least value in each lane. `tops` has each lane's top bit, which no value may use."""
-    least, top = values[0], (tops & -tops).bit_length() - 1
+    least, top = values[0] | tops, (tops & -tops).bit_length() - 1
     for value in values[1:]:
-        lower = ((least | tops) - value) & tops  # the top bit survives where nothing is borrowed
-        least ^= (least ^ value) & (lower - (lower >> top))
-    return least
+        if lower := (least - value) & tops:  # a top bit survives where nothing is borrowed
+            least ^= (least ^ value) & (lower - (lower >> top))
+    return least ^ tops
 
 
 def in_lanes(points: Sequence[Row], rows: Sequence[int]) -> Iterator[Lanes]:
@@ -80,18 +83,18 @@ class Lanes:
     def __init__(self, points: list[Row], rows: Sequence[int]) -> None:
         self.rows = rows
         columns = list(zip(*points))
-        few = len(columns) <= FEW
+        self.few = few = len(columns) <= FEW
         seen = columns if few else zip(*points[:: len(points) // SAMPLE + 1])
         ends = [(min(column), max(column)) for column in seen]
         self.middle = tuple([low / 2 + high / 2 for low, high in ends])
         self.sides = [2 * max(b - m, m - a) * SLACK for (a, b), m in zip(ends, self.middle) if few]
         self.radius = max(max(map(dist, points, repeat(self.middle))) * SLACK, 1 / HUGE)
-        self.step = 2.0 ** frexp(min(self.radius, HUGE))[1] / GRID
+        self.step = _power_above(min(self.radius, HUGE)) / GRID
 
         self.ones = int.from_bytes(b"\1\0\0\0" * len(points), "little")
         self.tops, self.doubts = self.ones << 31, self.ones * DOUBT
         self.columns = list(map(self._pack, columns, self.middle)) if self.radius < HUGE else []
-        # Both factors of a margin are at most GRID steps long, and rounding moves each by at most
+        # Both factors of a score are at most GRID steps long, and rounding moves each by at most
         # √d / 2. So it is off by at most GRID·√d + d / 4, and 100 for doubles. We compare two.
         self.error = ceil(2 * (GRID * sqrt(len(columns)) + len(columns) / 4 + 100)) * self.ones
 
@@ -102,54 +105,80 @@ class Lanes:
         low_halves = array("I", doubles)[::2].tobytes()
         return int.from_bytes(low_halves, "little") - 2 * GRID * self.ones
 
-    def labels(self, centers: Sequence[Row]) -> int:
-        """In each point's lane, the index of its nearest center, or some number with DOUBT set."""
+    def labels(self, centers: Sequence[Row], known: Products) -> int:
+        """In each point's lane, the index of its nearest center, or some number with DOUBT set.
+
+        `known` is brought up to date. It saves work on the centers that moved little or not at all.
+        """
         gaps = list(map(dist, repeat(self.middle), centers))
         least = min(gaps)
         if max(least, self.radius) >= HUGE:
             return self.doubts
         home = gaps.index(least)
-        rivals, span = self._rivals(centers, gaps, home)
+        rivals = self._rivals(centers, gaps, home)
         if len(rivals) == 1:
             return home * self.ones
-        zoom = GRID / max(span, 1 / HUGE)
+        # In few dimensions it pays that the home's slopes are zero; in many, that slopes last.
+        origin = centers[home] if self.few else self.middle
+        span = max([1 / HUGE, *[dist(origin, centers[j]) for j in rivals]])
+        zoom = GRID / (span if self.few else _power_above(span))
         unit = zoom / (2 * self.step)
         if (least + span) ** 2 * unit > 2**54:  # below this, doubles round by under 100 steps
             return self.doubts
-        margins = []
+        scores = []
         for j in rivals:
-            lead = floor((gaps[j] * gaps[j] - least * least) * unit) + ZERO
-            slopes = [round((h - c) * zoom) for h, c in zip(centers[home], centers[j])]
-            margins.append(sum(map(mul, self.columns, slopes), lead * self.ones))
-        return self._vote(rivals, margins)
+            slopes = [round((o - c) * zoom) for o, c in zip(origin, centers[j])]
+            lead = (floor((gaps[j] * gaps[j] - least * least) * unit) + ZERO) * self.ones
+            if self.few:
+                scores.append(sum(map(mul, self.columns, slopes), lead))
+            else:
+                known[j] = slopes, self._product(slopes, *known.get(j, ([0] * len(slopes), 0)))
+                scores.append(known[j][1] + lead)
+        if len(known) > 16 * len(self.columns):  # more memory than the points themselves take
+            known.clear()
+        return self._vote(rivals, scores)
 
-    def _rivals(
-        self, centers: Sequence[Row], gaps: list[float], home: int
-    ) -> tuple[list[int], float]:
-        """The centers that might win a point, the home too, and how far they lie from the home."""
+    def _product(self, slopes: list[int], old_slopes: list[int], old_product: int) -> int:
+        """The sum of each column times its slope. Columns with the same change are added first."""
+        shared: dict[int, int] = {}
+        for column, change in zip(self.columns, map(sub, slopes, old_slopes)):
+            if change:
+                shared[change] = shared[change] + column if change in shared else column
+        product: int = sum(map(mul, shared, shared.values()), old_product)
+        return product
+
+    def _rivals(self, centers: Sequence[Row], gaps: list[float], home: int) -> list[int]:
+        """The centers that might win a point, from the home outward."""
         least, width, h = gaps[home], 2 * self.radius, centers[home]
         # SLACK, here and in the block's sizes, covers all rounding; 1e-290 covers underflow.
         reach, home_square = (least + width) * SLACK, least * least * SLACK + 1e-290
-        rivals, span = [], 0.0
+        rivals = []
         for j in [j for j, gap in enumerate(gaps) if gap <= reach]:
             lead, c = gaps[j] * gaps[j] - home_square, centers[j]
-            if lead <= width * (apart := dist(h, c)) and (
-                not self.sides or lead <= fsum(map(mul, self.sides, map(abs, map(sub, h, c))))
+            if lead <= width * dist(h, c) and (
+                not self.few or lead <= fsum(map(mul, self.sides, map(abs, map(sub, h, c))))
             ):
                 rivals.append(j)
-                span = max(span, apart)
-        return rivals, span
+        return sorted(rivals, key=gaps.__getitem__)
 
-    def _vote(self, rivals: list[int], margins: list[int]) -> int:
+    def _vote(self, rivals: list[int], scores: list[int]) -> int:
         tops = self.tops
-        bar = lowest(margins, tops) + self.error | tops
+        bar = lowest(scores, tops) + self.error | tops
         voted = doubts = 0
-        bits = [0] * rivals[-1].bit_length()  # of the labels, each at the top of its lane
-        for j, margin in zip(rivals, margins):
-            votes = (bar - margin) & tops
-            doubts |= voted & votes
-            voted |= votes
-            for place in range(j.bit_length()):
-                if j >> place & 1:
-                    bits[place] |= votes
-        return sum([bit >> 31 - place for place, bit in enumerate(bits)], doubts >> 1)
+        bits = [0] * max(rivals).bit_length()  # of the labels, each at the top of its lane
+        for j, score in zip(rivals, scores):
+            if votes := (bar - score) & tops:
+                doubts |= voted & votes
+                voted |= votes
+                for place in range(j.bit_length()):
+                    if j >> place & 1:
+                        bits[place] |= votes
+        labels = doubts >> 1
+        for place, bit in enumerate(bits):
+            labels |= bit >> 31 - place
+        return labels
+
+
+def _power_above(length: float) -> float:
+    """A power of two: multiplying by it is exact, and it seldom changes from pass to pass."""
+    return 2.0 ** frexp(length)[1]

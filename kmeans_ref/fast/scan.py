@@ -74,7 +74,7 @@ class Packed:
 
     def labels(self, centers: Sequence[Row]) -> list[int]:
         """`lloyd.nearest` for every point."""
-        packed = [block.labels(centers) for block in self.blocks]
+        packed = [block.labels(centers, {}) for block in self.blocks]
         return labels_in(self.data, self.blocks, packed, centers)
 
 

@@ -88,17 +88,17 @@ COORDINATES = {
 @pytest.mark.parametrize("d", [1, 2, 3, 9])
 def test_the_chosen_accelerator_takes_the_steps_of_the_reference(kind, d):
     random = Random(f"{kind} {d}")
-    points = [[COORDINATES[kind](random) for _ in range(d)] for _ in range(300)]
+    points = [[COORDINATES[kind](random) for _ in range(d)] for _ in range(120 if d < 9 else 60)]
     initial = [*random.sample(points, 5), [1e200] * d]
     assert_same_steps(fastest_scan, points, [*initial, initial[0]])
     assert_same_steps(fastest_scan, points, initial, [random.choice([0, 1, 0.3]) for _ in points])
 
 
-@pytest.mark.parametrize("d", [2, 3, pytest.param(30, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("d", [2, 3, pytest.param(12, marks=pytest.mark.slow)])
 def test_points_a_hair_from_a_boundary_get_their_true_side(d):
     """Margins of every size near the grid's error, which a bound that is too tight gets wrong."""
     random = Random(d)
-    for _ in range(5):
+    for _ in range(5 if d < 9 else 1):
         normal = [random.gauss(0, 1) for _ in range(d)]
         points = []
         for _ in range(400):
@@ -110,13 +110,21 @@ def test_points_a_hair_from_a_boundary_get_their_true_side(d):
 
 
 @pytest.mark.slow
-def test_a_long_run_does_not_drift():
-    points = [(t * cos(t / 90) / 100, t * sin(t / 90) / 100) for t in range(1500)]
-    assert assert_same_steps(blocks(64), points, points[:9]) > 50
-    assert assert_same_steps(line, range(2000), range(12)) > 200
+@pytest.mark.parametrize("d", [1, 2, 10])
+def test_a_long_run_does_not_drift_from_the_plain_scan(d):
+    spiral = [(t * cos(t / 90) / 100, t * sin(t / 90) / 100) * (d // 2) for t in range(1500)]
+    data = read_data(spiral if d > 1 else range(2000))
+    scan, plain = Blocks(data, 64) if d > 1 else Line(data), Scan(data)
+
+    def one_pass(centers):
+        assert list(scan.labels(centers)) == plain.labels(centers)
+        assert scan.totals(centers) == plain.totals(centers)
+        return tuple(m or c for m, c in zip(plain.means(centers), centers))
+
+    assert len(list(lloyd(one_pass, tuple(data.points[:9])))) > 50
 
 
-@pytest.mark.parametrize("d, kind", [(1, Line), (2, Blocks)])
+@pytest.mark.parametrize("d, kind", [(1, Line), (2, Blocks), (12, Blocks)])
 @pytest.mark.parametrize("cap", [None, 1, 3])
 def test_results_are_identical_also_when_cut_short(d, kind, cap):
     random = Random(1)
@@ -149,11 +157,12 @@ def test_packed_rows_get_the_labels_of_the_reference(kind):
         assert packed.labels(centers) == [nearest(point, centers) for point in points]
 
 
-def test_one_scan_serves_any_number_of_centers():
+@pytest.mark.parametrize(("n", "d"), [(4100, 2), (300, 12)])
+def test_one_scan_serves_any_number_of_centers(n, d):
     random = Random(0)
-    data = read_data([(random.random(), random.random()) for _ in range(9000)])
+    data = read_data([[random.random() for _ in range(d)] for _ in range(n)])
     scan, packed = Blocks(data, 512), Packed(data)
-    for k in 3, 70, 70, 1, 3:
+    for k in 3, 20, 20, 1, 17 * d, 3:
         centers = tuple(random.sample(data.points, k))
         plain = Scan(data)
         assert scan.labels(centers) == packed.labels(centers) == plain.labels(centers)

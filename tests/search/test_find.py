@@ -134,7 +134,7 @@ def fingerprint():
 
 def test_every_python_and_machine_finds_the_same_centers():
     """A deliberate change to the search changes this value; a change of Python must not."""
-    assert fingerprint() == "470227237bcf1098"
+    assert fingerprint() == "dd4b64f117914987"
 
 
 @pytest.mark.slow
