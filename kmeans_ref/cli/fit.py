@@ -12,7 +12,6 @@ from ..clustering.stored import Stored
 from ..figures import counted
 from ..files.columns import listing
 from ..files.table import Table
-from ..inputs import Points
 from ..lloyd import KMeansError, Number
 from ..rules import PRESETS
 from . import show
@@ -56,7 +55,20 @@ def run(args: Namespace) -> int:
         None if args.initial is None else parse_initial(args.initial, table.columns, args.rules)
     )
     show.before_fit(args, table, initial)
-    result = _cluster(args, table.points, table, initial)
+    with pool(min(args.jobs, args.restarts)) as executor, progress_bar() as progress:
+        result = kmeans(
+            table.points,
+            args.k,
+            initial=initial,
+            rules=args.rules,
+            weights=table.weights,
+            standardize=args.standardize,
+            seed=args.seed,
+            restarts=args.restarts,
+            max_iterations=args.max_iterations,
+            executor=executor,
+            progress=progress,
+        )
     show.after_fit(args, table, result)
     stored = _stored(args, table, result)
     _note_surprises(stored)
@@ -80,25 +92,6 @@ def _check_options(args: Namespace) -> None:
         raise KMeansError(f"--rules {args.rules} has no search for a start; give --initial")
     check_output(args)
     show.check_plot(args)
-
-
-def _cluster(
-    args: Namespace, points: Points, table: Table, initial: Points | None
-) -> Clustering[Number]:
-    with pool(min(args.jobs, args.restarts)) as executor, progress_bar() as progress:
-        return kmeans(
-            points,
-            args.k,
-            initial=initial,
-            rules=args.rules,
-            weights=table.weights,
-            standardize=args.standardize,
-            seed=args.seed,
-            restarts=args.restarts,
-            max_iterations=args.max_iterations,
-            executor=executor,
-            progress=progress,
-        )
 
 
 def _stored(args: Namespace, table: Table, result: Clustering[Number]) -> Stored:

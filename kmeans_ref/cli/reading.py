@@ -64,7 +64,7 @@ def load_table(
     read, which counts wherever the options do not say otherwise.
     """
     given = {key: getattr(args, key, None) for key in vars(Options())}
-    given.update(weights=weights, labels=labels, earlier=None)
+    given.update(weights=weights, labels=labels)
     options = Options(**{key: value for key, value in given.items() if value is not None})
     if stored:
         options = stored.reading(options)

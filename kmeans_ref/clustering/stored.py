@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -11,7 +12,7 @@ from math import inf, isfinite, nan
 from typing import Callable, TypeVar, Union
 
 from ..dataset import as_rows
-from ..files.options import Earlier, Options
+from ..files.options import Options
 from ..files.text import MAX_CHARACTERS, quoted, read_lines, source_name
 from ..inputs import read_points
 from ..lloyd import Centers, KMeansError, Number, Row
@@ -67,8 +68,14 @@ class Stored:
         if self.columns and set(options.columns or self.columns) == set(self.columns):
             header = self.header if options.header is None else options.header
             options = replace(options, columns=self.columns, header=header)
-        earlier = Earlier(self.decimal, self.separator or "", self.units, self.fill)
-        return replace(options, earlier=earlier, missing=(*options.missing, *(self.missing or ())))
+        return replace(
+            options,
+            missing=(*options.missing, *(self.missing or ())),
+            fitted=True,
+            marks={self.separator or "": self.decimal} if self.decimal else {},
+            units=self.units or (),
+            fill=self.fill,
+        )
 
     def to_json(self) -> str:
         parts = {field.name: getattr(self, field.name) for field in fields(self)}
@@ -138,40 +145,30 @@ def _damaged(name: str, key: str) -> KMeansError:
 
 def _unsound(stored: Stored) -> str | None:
     """The first key that is absent, or does not fit the others."""
-    if stored.format != FORMAT:
-        return "format"
-    if stored.rules not in PRESETS:
-        return "rules"
-    if not stored.columns:
-        return "columns"
-    d, k = len(stored.columns), len(stored.centers or ())
-    read = PRESETS[stored.rules].arithmetic.read
+    d, k, scaling = len(stored.columns or ()), len(stored.centers or ()), stored.scaling
+    read = PRESETS.get(stored.rules or "", PRESETS["default"]).arithmetic.read
 
     def fits(rows: Centers | None, count: int) -> bool:
-        if not rows or len(rows) != count or any(len(row) != d for row in rows):
-            return False
-        try:
-            return all(-inf < read(x) < inf for row in rows for x in row)
-        except (ValueError, OverflowError):
-            return False
+        with suppress(ValueError, OverflowError):
+            if rows and [*map(len, rows)] == [d] * count:
+                return all(-inf < read(x) < inf for row in rows for x in row)
+        return False
 
-    if not fits(stored.centers, k):
-        return "centers"
-    if stored.assigned_to is not None and not fits(stored.assigned_to, k):
-        return "assigned_to"
-    if stored.units is not None and len(stored.units) != d:
-        return "units"
-    if stored.fill is not None and not fits((stored.fill,), 1):
-        return "fill"
-    if scaling := stored.scaling:
-        if not fits(stored.scaled_centers, k):
-            return "scaled_centers"
-        usable = fits((scaling.means, scaling.scales), 2) and float(min(scaling.scales)) > 0
-        if not usable or stored.rules != "default":
-            return "scaling"
-    elif stored.scaled_centers is not None:
-        return "scaling"
-    return None if stored.decimal in (None, ".", ",") else "decimal"
+    scales = scaling.scales if scaling and fits((scaling.means, scaling.scales), 2) else (0,)
+    can_scale = stored.rules == "default" and float(min(scales)) > 0
+    sound = {
+        "format": stored.format == FORMAT,
+        "rules": stored.rules in PRESETS,
+        "columns": d > 0,
+        "centers": fits(stored.centers, k),
+        "assigned_to": stored.assigned_to is None or fits(stored.assigned_to, k),
+        "units": stored.units is None or len(stored.units) == d,
+        "fill": stored.fill is None or fits((stored.fill,), 1),
+        "scaled_centers": not scaling or fits(stored.scaled_centers, k),
+        "scaling": can_scale if scaling else stored.scaled_centers is None,
+        "decimal": stored.decimal in (None, ".", ","),
+    }
+    return next((key for key in sound if not sound[key]), None)
 
 
 def _a(kind: type[T]) -> Callable[[object], T]:

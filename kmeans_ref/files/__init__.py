@@ -4,7 +4,7 @@
 
 1. `text`: bytes become lines. An ARFF or .npy file goes through `formats` to stage 4.
 2. `rows`: a `separator` cuts the lines into cells.
-3. `header`: the `layout` of the first rows shows the names, which gives a `sheet`, less `totals`.
+3. `header`: the names, among the lines around the data. That gives a `sheet`, less its `totals`.
 4. `columns`: which of them are measurements.
 5. `cells`: each of theirs is read as one of the `numerals`.
 

@@ -1,4 +1,4 @@
-"""A column of text as numbers, or an error that cites the cell."""
+"""A column of text as numbers and gaps, or an error that cites the cell."""
 
 from __future__ import annotations
 
@@ -10,10 +10,14 @@ from functools import cached_property
 from itertools import compress, count, repeat
 from math import isfinite
 
-from ..lloyd import KMeansError, Number
+from ..dataset import Dataset
+from ..figures import counted
+from ..lloyd import KMeansError, Number, Row
 from ..rules.arithmetic import Arithmetic, Rounded
+from .columns import listing
 from .formats import Printed
 from .numerals import MISSING, UNIT, is_missing, is_number, numeral, value_of
+from .options import Options
 from .rows import SPACES, tidy
 from .sheet import Sheet
 from .text import is_undecoded, quoted
@@ -69,7 +73,7 @@ class Column:
 
     def cite(self, row: int) -> str:
         cell = self.cells[row].strip()
-        place = f"{self.sheet.place(self.sheet.filled[row])}, column {quoted(self.name)}"
+        place = f"{self.sheet.place(self.sheet.data[row])}, column {quoted(self.name)}"
         return f"{place} is {quoted(cell) if cell else 'empty'}"
 
     def _read_plain(self, cells: Sequence[str], mark: str) -> bool:
@@ -118,15 +122,19 @@ class Column:
             return f"that is not {sheet.encoding} text, so pass --encoding, such as cp1252"
         if numeral(cell, "," if mark == "." else "."):
             return f'the decimal mark here is "{mark}", so correct it or see --decimal'
-        ways = ["--ignore for its column"]
-        if len(cell) < 30:
-            ways.insert(0, f"--missing{'=' if cell[0] == '-' else ' '}{shlex.quote(cell)}")
+        ways = [_flag("--missing", cell)] * (len(cell) < 30)
         rows = range(min(5, len(self.cells)) if sheet.lines else 0)
         top = next((i for i in rows if any(is_number(c[i].strip()) for c in sheet.columns)), 0)
         if row < top:  # no row so far has a number
-            above = sheet.line(sheet.rows[sheet.filled[top]]) - 1
-            ways = [f"--skip {above} if the first {above} lines are headings", *ways]
+            above = sheet.line(sheet.data[top]) - 1
+            ways = [f"--skip {above} if the first {above} lines are headings"]
+        ways.append(_flag("--ignore", f'"{self.name}"' if "," in self.name else self.name))
         return f"that is not a number, so correct it, or pass {', or '.join(ways)}"
+
+
+def _flag(name: str, value: str) -> str:
+    """As it is typed in a shell."""
+    return f"{name}{'=' if value[0] == '-' else ' '}{shlex.quote(value)}"
 
 
 def _units_differ(one: str, other: str) -> bool:
@@ -134,18 +142,17 @@ def _units_differ(one: str, other: str) -> bool:
     return one != other and ("%" in (one, other) or bool(one and other))
 
 
-def decimal_marks(columns: Sequence[Column], usual: str | None) -> list[str | None]:
-    """Each column's decimal mark: as its own cells prove, as the others' do, or the `usual`.
+def decimal_marks(columns: Sequence[Column], options: Options) -> Sequence[str | None]:
+    """Each column's decimal mark: as its own cells prove, as the others' do, or as in the fit.
 
     None means that nothing proves it, and a point will do.
     """
     sheet = columns[0].sheet
-    if sheet.declared is not None:
-        return ["."] * len(columns)
-    if sheet.separator in (",", SPACES) and not any("," in column.text for column in columns):
-        return ["."] * len(columns)
+    commas = sheet.declared is None and any("," in column.text for column in columns)
+    if options.decimal or (sheet.separator in (",", SPACES) and not commas):
+        return [options.decimal or "."] * len(columns)
     proven = [_proven_mark(column.cells) for column in columns]
-    seen = {mark for mark in proven if mark} or ({usual} if usual else set())
+    seen = {*filter(None, proven)} or {*filter(None, [options.marks.get(sheet.separator)])}
     if len(seen) == 1:
         return [*seen] * len(columns)
     # A program that writes three decimals writes them everywhere.
@@ -190,3 +197,56 @@ def _refuse_two_readings(column: Column, mixed: bool, all_points: bool) -> None:
             f"{column.cite(i)}, which may be {float(point.plain):g} or {float(comma.plain):g}; "
             "pass --decimal . for the first, or --decimal , for the second"
         )
+
+
+def fill_gaps(used: list[Column], options: Options, arithmetic: Arithmetic) -> Row | None:
+    """Put each column's mean in its gaps, if that is asked for or the fit did. Return the means."""
+    means = None if options.drop_missing else options.fill
+    source = "the fit's means" if means else "the column's mean"
+    if options.fill_missing and not means:
+        means = tuple(_mean(column, arithmetic) for column in used)
+    if means and (total := sum(len(column.gaps) for column in used)):
+        used[0].sheet.notes.append(f"filled {counted(total, 'gap')} with {source}, {_where(used)}")
+        for column, mean in zip(used, means):
+            for row in column.gaps:
+                column.values[row] = arithmetic.number(mean)
+            column.gaps = []
+    return means
+
+
+def rows_to_keep(columns: list[Column], used: list[Column], options: Options) -> list[bool] | None:
+    """Whether each row is free of gaps, or None if all are."""
+    gappy = [column for column in columns if column.gaps]
+    if not gappy:
+        return None
+    first, sheet = min(gappy, key=lambda column: column.gaps[0]), used[0].sheet
+    rows, size = {row for column in gappy for row in column.gaps}, len(sheet.data)
+    measures = set(gappy) <= set(used)  # a weight or a label has no stand-in
+    works = {
+        "--ignore COLUMN": measures and len(gappy) < len(used) and not options.fitted,
+        "--drop-missing": len(rows) < size and not options.drop_missing,
+        "--fill-missing": measures and all(len(column.gaps) < size for column in gappy),
+    }
+    ways = " or ".join(filter(works.get, works))
+    if len(rows) == size or not options.drop_missing:
+        found = f"values are missing from {len(rows):,} of {counted(size, 'row')}, {_where(gappy)}"
+        raise first.fault(first.gaps[0], f"{found}; {f'pass {ways}' if ways else 'fill them in'}")
+    sheet.notes.append(
+        f"dropped {counted(len(rows), 'row')} with missing values, first on "
+        f"{sheet.place(sheet.data[first.gaps[0]])}, {_where(gappy)}"
+        + (f"; {ways} would keep them" if ways else "")
+    )
+    return [row not in rows for row in range(size)]
+
+
+def _mean(column: Column, arithmetic: Arithmetic) -> Number:
+    present = len(column.values) - len(column.gaps)
+    if not present:
+        raise KMeansError(f"column {quoted(column.name)} is empty, so it has no mean; --ignore it")
+    sums = Dataset(column.values, 1).sums  # a gap holds 0
+    return arithmetic.divide(sum(sums.columns[0]), present * sums.scale)
+
+
+def _where(columns: list[Column]) -> str:
+    worst = sorted(columns, key=lambda column: -len(column.gaps))
+    return "in " + listing([f"{quoted(c.name)} ({len(c.gaps):,})" for c in worst if c.gaps])

@@ -11,6 +11,8 @@ from math import dist, fsum, hypot
 
 from ..lloyd import KMeansError, Number
 from .numerals import MISSING, is_number
+from .options import Options
+from .sheet import Sheet
 from .text import is_undecoded, quoted
 
 SAMPLE = 500  # cells by which a column is judged
@@ -32,6 +34,36 @@ _MEASURE = re.compile(
     r"|\b[ab]id|covid|[rinm]oid|inum|wavenumber)$"
 )
 _COORDINATE = re.compile(r"\b(lat|latitude|lon|long|lng|longitude)$")
+
+
+def choose_columns(
+    sheet: Sheet, options: Options, roles: dict[str, str]
+) -> tuple[list[str], dict[str, str]]:
+    """The columns to use, and the others with the reason for each."""
+    names = distinct_names(sheet.names)
+    reasons = dict.fromkeys(find_columns(options.ignore, names, sheet.name), "--ignore") | roles
+    asked = options.columns
+    if options.fitted and asked and asked[0] == "1" and "1" not in names:
+        asked = None  # the earlier table had no names, so there are none to go by
+    if asked is None:
+        for j, name in enumerate(names):
+            declared = (sheet.declared or {}).get(j)
+            if why := declared or why_skip(j, sheet.names[j], sheet.columns[j]):
+                reasons.setdefault(name, why)
+        used = [name for name in names if name not in reasons]
+    else:
+        found = find_columns(asked, names, sheet.name)
+        used = [name for name in found if reasons.get(name) not in ("--ignore", "--by")]
+    unused = set(names) - set(used)
+    skipped = {name: reasons.get(name, "not asked for") for name in names if name in unused}
+    if not used:
+        listed = listing([f"{quoted(name)} ({why})" for name, why in skipped.items()])
+        raise KMeansError(
+            f"{sheet.name} has no column to use: {listed}; see --columns and --separator"
+        )
+    if is_undecoded("".join(used)):
+        sheet.notes.append(f"a name is not {options.encoding} text; try --encoding cp1252")
+    return used, skipped
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:

@@ -99,10 +99,10 @@ def _row_namer(table: Table) -> Callable[[int], str]:
                     candidates.append((not are_words, not is_name, j))
 
     def name(point: int) -> str:
-        row = table.kept[point]
+        row = sheet.rows[table.kept[point]]
         if candidates:
             is_number, _, j = min(candidates)
-            if cell := tidy(sheet.columns[j][bisect_left(sheet.filled, row)]):
+            if cell := tidy(sheet.columns[j][bisect_left(sheet.data, row)]):
                 return f"{sheet.names[j] or 'row'} {cell}" if is_number else cell
         return sheet.place(row)
 

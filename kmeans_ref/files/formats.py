@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from typing import overload
 
 from ..lloyd import KMeansError, Number
-from .sheet import Sheet, cut_into_columns
-from .text import limit_cells
+from .sheet import Sheet
+from .text import limit_cells, quoted
 
 _VALUE = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,{}%]+)"""
 _TOKEN = re.compile(rf"{_VALUE}|[{{}}]|%.*|(?<=,)(?=[ \t]*,)")
+_TEXT = {"{": "nominal", "string": "string", "date": "date"}
+_SPECIAL = re.compile("['\"%{]")  # without these, a row is plain values between commas
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -40,7 +42,7 @@ def read_npy(path: str) -> Sheet:
     values, rows, places = file.read(), range(file.rows), range(file.columns)
     columns: list[Sequence[str]] = [Printed(values[j :: file.columns]) for j in places]
     names = [str(j + 1) for j in places]
-    return Sheet(path, rows=rows, filled=rows, names=names, columns=columns, declared={})
+    return Sheet(path, rows=rows, data=rows, names=names, columns=columns, declared={})
 
 
 def is_arff(lines: list[str]) -> bool:
@@ -50,65 +52,53 @@ def is_arff(lines: list[str]) -> bool:
 
 
 def read_arff(name: str, lines: list[str], encoding: str) -> Sheet:
-    """Each instance is rewritten as a line of CSV, unless it is one already."""
-    lines[0] = lines[0].removeprefix("\ufeff")
-    sheet = Sheet(name, encoding, lines=lines, starts=range(len(lines)), declared={})
-    start, omitted = _read_attributes(sheet)
-    sheet.rows = [i for i in range(start, len(lines)) if lines[i].lstrip()[:1] not in "%"]
-    if not sheet.rows:
-        raise KMeansError(f"{name} has no data rows; an ARFF file has them under a line @data")
-    if not sheet.names:
-        sheet.names = [str(j + 1) for j in range(len(_tokens(lines[sheet.rows[0]])))]
-        sheet.declared = None
-    limit_cells(name, len(sheet.rows) * len(sheet.names))
-    for i in sheet.rows:
-        if lines[i].count(",") != len(sheet.names) - 1 or re.search("['\"%{]", lines[i]):
-            cells = (cell.replace('"', '""') for cell in _instance(sheet, i, omitted))
-            lines[i] = ",".join(f'"{cell}"' for cell in cells)
-    sheet.filled = range(len(sheet.rows))
-    cut_into_columns(sheet)
-    sheet.lines = []
-    return sheet
-
-
-def _read_attributes(sheet: Sheet) -> tuple[int, list[str]]:
-    """Return where the data starts, and each attribute's value where a sparse row omits it."""
-    omitted: list[str] = []
-    sheet.declared = {}
-    for i, line in enumerate(sheet.lines):
-        keyword, name, kind, first, *_ = *map(_unquoted, _tokens(line)), "", "", "", ""
+    sheet = Sheet(name, encoding, starts=range(len(lines)))
+    rows = (i for i, line in enumerate(lines) if line.lstrip()[:1] not in "%")
+    kinds, omitted = [], []  # the value that a sparse row leaves out
+    for i in rows:
+        keyword, title, kind, first, *_ = *_tokens(lines[i].lstrip("\ufeff")), "", "", "", ""
         if keyword.lower() == "@data":
-            return i + 1, omitted
+            break
         if keyword.lower() == "@attribute":
             if not re.match(r"(?i)numeric|real|integer|string|date|\{", kind):
                 raise KMeansError(
-                    f"{sheet.cite(i)} is not a numeric, nominal, string or date attribute; "
+                    f"{sheet.place(i)} is not a numeric, nominal, string or date attribute; "
                     "correct it, or save the file as CSV"
                 )
-            if kind.lower() in ("{", "string", "date"):
-                sheet.declared[len(omitted)] = "nominal" if kind == "{" else kind.lower()
-            sheet.names.append(name)
+            sheet.names.append(title)
+            kinds.append(kind.lower())
             omitted.append(first if kind == "{" else "0")
-    return len(sheet.lines), omitted
-
-
-def _instance(sheet: Sheet, i: int, omitted: list[str]) -> list[str]:
-    tokens, width = _tokens(sheet.lines[i]), len(sheet.names)
-    if "{" in tokens[1:]:
-        raise KMeansError(f"{sheet.cite(i)} has a weight; put it in an attribute, for --weights")
-    if tokens[:1] + tokens[-1:] == ["{", "}"] and len(tokens) % 2 == 0:
-        cells = dict(zip(map(str, range(width)), omitted))
-        cells.update(zip(tokens[1:-1:2], map(_unquoted, tokens[2::2])))
-        values = list(cells.values())
+    sheet.rows = sheet.data = list(rows)
+    if not sheet.rows:
+        raise KMeansError(f"{name} has no data rows; an ARFF file has them under a line @data")
+    if kinds:
+        sheet.declared = {j: _TEXT[kind] for j, kind in enumerate(kinds) if kind in _TEXT}
     else:
-        values = list(map(_unquoted, tokens))
-    if len(values) != width:
-        raise KMeansError(f"{sheet.cite(i)} does not fit the {width} attributes; correct it")
-    return values
+        omitted = ["0"] * len(_tokens(lines[sheet.rows[0]]))
+        sheet.names = [str(j + 1) for j in range(len(omitted))]
+    limit_cells(name, len(sheet.rows) * len(omitted))
+    sheet.columns = list(zip(*(_instance(lines[i], omitted, i + 1) for i in sheet.rows)))
+    return sheet
+
+
+def _instance(line: str, omitted: list[str], number: int) -> list[str]:
+    width = len(omitted)
+    if line.count(",") == width - 1 and not _SPECIAL.search(line):
+        return line.split(",")
+    cells = _tokens(line)
+    place = f"line {number} ({quoted(line.strip())})"
+    if re.search(r",\s*\{[^,{}]*\}\s*$", line):
+        raise KMeansError(f"{place} has a weight; put it in an attribute, for --weights")
+    if line.lstrip()[0] == "{" and len(cells) % 2 == 0:  # {index value, index value}
+        given = dict(zip(cells[1:-1:2], cells[2::2]))
+        cells = list({**dict(zip(map(str, range(width)), omitted)), **given}.values())
+    if len(cells) != width:
+        raise KMeansError(f"{place} does not fit the {width} attributes; correct it")
+    return cells
 
 
 def _tokens(line: str) -> list[str]:
-    return [token for token in _TOKEN.findall(line) if token[:1] != "%"]
+    return [_unquoted(token) for token in _TOKEN.findall(line) if token[:1] != "%"]
 
 
 def _unquoted(token: str) -> str:

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 from ..lloyd import KMeansError
 from .columns import distinct_names
-from .rows import FORMULA, SPACES, split
+from .rows import FORMULA, SPACES
 from .sheet import Sheet
 
 
@@ -21,7 +21,8 @@ def labelled(sheet: Sheet, labels: Sequence[int | None]) -> tuple[bytes, int]:
     if not separator:  # one column: a bare comma in it is a decimal mark
         separator = ";" if "," in re.sub(r'"[^"]*"', "", "".join(sheet.lines)) else ","
     blank = "NA" if separator == SPACES else ""
-    cells = [blank if labels[row] is None else str(labels[row]) for row in sheet.filled]
+    by_line = dict(zip(sheet.rows, labels))
+    cells = [blank if by_line[i] is None else str(by_line[i]) for i in sheet.data]
     if sheet.lines:
         lines = [*sheet.above, *_with_column(sheet, separator, name, cells)]
     else:
@@ -47,15 +48,14 @@ def defused(cell: str) -> str:
 def _with_column(sheet: Sheet, separator: str, name: str, cells: list[str]) -> list[str]:
     """The rest of each line is copied, so quotes and line ends survive."""
     lines, width, lengths = sheet.lines.copy(), len(sheet.names), sheet.lengths.copy()
-    added = dict(zip(sheet.filled_lines(), cells))
+    added = dict(zip(sheet.data, cells))
     if sheet.header is not None:
-        words = split([lines[sheet.header]], sheet.separator)[0]
-        aligned = len(words) - (words[0] == "#") > width  # two spaces part such names
-        added[sheet.header], lengths[sheet.header] = name, width - aligned
-    usual = separator * (1 + sheet.width - width)
+        added[sheet.header], lengths[sheet.header] = name, width
+    widest = max([width, *lengths.values()])
+    usual = separator * (1 + widest - width)
     for i, cell in added.items():
         text = lines[i].rstrip("\r\n")
-        gap = separator * (1 + sheet.width - lengths[i]) if i in lengths else usual
+        gap = separator * (1 + widest - lengths[i]) if i in lengths else usual
         lines[i] = f"{text}{gap}{cell}{lines[i][len(text) :]}"
     return lines
 

@@ -2,20 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from ..lloyd import Row
-
-
-@dataclass(frozen=True)
-class Earlier:
-    """How the table of a stored result was read. `units` and `fill` go with the used columns."""
-
-    decimal: str | None = None
-    separator: str = ""
-    units: Sequence[str] | None = None
-    fill: Row | None = None
 
 
 @dataclass(frozen=True)
@@ -36,4 +26,9 @@ class Options:
     weights: str | None = None
     labels: str | None = None
     by: str | None = None
-    earlier: Earlier | None = None
+
+    # These have no flag. They tell how the table of a stored result was read.
+    fitted: bool = False
+    marks: Mapping[str, str] = field(default_factory=dict)  # its decimal mark, by its separator
+    units: Sequence[str] = ()  # this and `fill` go with the used columns
+    fill: Row | None = None

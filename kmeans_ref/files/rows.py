@@ -1,55 +1,101 @@
-"""Lines as rows of cells. The csv module says what quotes mean."""
+"""Lines as rows of cells, and where numbers and words stand in the first of them."""
 
 from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import repeat
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from .numerals import is_missing, is_number
 from .text import MAX_CHARACTERS
 
 if TYPE_CHECKING:
     from _csv import Reader
 
-Cells = list[str]
 SPACES, ONE_COLUMN = " ", ""  # two of the separators
 FORMULA = re.compile(r"\s*(=\s*\S|[-+@].*[(|!])", re.DOTALL)  # what a spreadsheet would run
+_COMMENT = re.compile(r"```|#(?!\d|N/?A\b|[A-Z/0]+[!?])")  # but not #5, #N/A or #DIV/0!
 _NO_SEPARATOR = "\x1f"
 
 
-def split(rows: Iterable[str], separator: str) -> list[Cells]:
+class Line(NamedTuple):
+    """A row of the file. A place is an index into its cells."""
+
+    text: str
+    cells: list[str]
+    numbers: set[int]  # the places that hold a number
+    words: set[int]  # and those that hold other text
+
+
+class Layout:
+    """The first lines of a file, under one separator.
+
+    A place is `numeric` where, in lines with any number, numbers are as common as words. `rows` are
+    the lines that are neither blank nor comments, and `data` those with a number in such a place.
+    """
+
+    def __init__(self, sample: list[str], separator: str, missing: Collection[str]) -> None:
+        self.separator, self.missing = separator, missing
+        self.line = lru_cache(maxsize=16)(self._line)  # blank lines can come by the million
+        self.lines = list(map(self.line, whole_rows(sample, separator)[0]))
+        numbered = [line for line in self.lines if line.numbers and line.cells[0] != "#"]
+        numbers = Counter(j for line in numbered for j in line.numbers)
+        words = Counter(j for line in numbered for j in line.words)
+        self.numeric = {j for j in numbers if numbers[j] >= words[j]}
+
+        top = self._end_of_titles()
+        self.rows = [i for i, line in enumerate(self.lines) if self.is_row(line)]
+        self.data = [i for i in self.rows if i >= top and self.lines[i].numbers & self.numeric]
+        widths = Counter(len(self.lines[i].cells) for i in self.data or self.rows)
+        self.width = max(widths, key=lambda width: (widths[width], width), default=0)
+        self.alike = widths[self.width]  # how many rows are that wide
+
+    def is_row(self, line: Line) -> bool:
+        """What has numbers where the table has them is no comment."""
+        if not any(line.cells):  # pandas writes a lone missing value as a pair of quotes
+            return self.separator == ONE_COLUMN and bool(line.cells)
+        if line.cells[0] == "#" and self.separator == SPACES:  # "# 3 4", but not "# 2 clusters"
+            return bool(line.numbers) and (self.numeric <= line.numbers or line.words == {0})
+        return bool(line.numbers & self.numeric) or not _COMMENT.match(line.text.lstrip(' "'))
+
+    def _line(self, text: str) -> Line:
+        cells = list(map(tidy, split([text], self.separator)[0]))
+        filled = {j for j, c in enumerate(cells) if not is_missing(c) and c not in self.missing}
+        numbers = {j for j in filled if is_number(cells[j])}
+        return Line(text.rstrip("\r\n"), cells, numbers, filled - numbers)
+
+    def _end_of_titles(self) -> int:
+        """A title can hold a number, as in "Year,2024", if names follow a blank line or comment."""
+        end = 0
+        for i, (line, below) in enumerate(zip(self.lines, self.lines[1:]), 1):
+            is_full = line.numbers >= self.numeric and len(below.cells) <= len(line.cells)
+            if line.numbers and line.text[:2] != "# " and (0 not in line.words or is_full):
+                break
+            if (not any(line.cells) or line.text[:2] == "# ") and self.numeric <= below.words:
+                end = i
+        return end
+
+
+def split(rows: Iterable[str], separator: str) -> list[list[str]]:
     """The cells of each row. A quote that stays open takes in the rows after it."""
     return list(_reader(rows, separator))
 
 
-def row_starts(lines: Sequence[str], separator: str) -> Sequence[int]:
-    """The line on which each row starts, and then the end. Only a quoted cell spans lines."""
+def whole_rows(lines: list[str], separator: str) -> tuple[list[str], Sequence[int]]:
+    """The text of each row, and the line on which it starts. Only a quoted cell spans lines."""
     if not any(count % 2 for count in set(map(str.count, lines, repeat('"')))):
-        return range(len(lines) + 1)
+        return lines, range(len(lines) + 1)
     reader = _reader(lines, separator)
-    return [0, *(reader.line_num for _ in reader)]
+    starts = [0, *(reader.line_num for _ in reader)]
+    return ["".join(lines[start:end]) for start, end in zip(starts, starts[1:])], starts
 
 
-def joined(lines: list[str], starts: Sequence[int]) -> list[str]:
-    """The text of each row."""
-    if len(starts) > len(lines):
-        return lines
-    return ["".join(lines[start:end]) for start, end in zip(starts, starts[1:])]
-
-
-def stays_open(row: str, separator: str) -> bool:
-    return len(split([row, ""], separator)) < 2
-
-
-def is_closed(row: str, separator: str) -> bool:
-    """Whether each quote that opens a cell is closed at the end of that cell."""
-    return _is_strict(_prepared(row, separator), separator)
-
-
-def plain_columns(rows: Sequence[str], separator: str, width: int) -> list[Cells] | None:
+def plain_columns(rows: Sequence[str], separator: str, width: int) -> list[list[str]] | None:
     """The columns of rows that have `width` cells each and no quotes, in one split. Else None."""
     separator = separator or _NO_SEPARATOR
     text = f"{separator}\0{separator}".join(rows)  # a cell of NUL shows where each row ends
@@ -67,26 +113,25 @@ def tidy(cell: str) -> str:
     return cell[1:].strip() if cell[:1] == "'" and FORMULA.match(cell, 1) else cell
 
 
-def _reader(lines: Iterable[str], separator: str) -> Reader:
-    return _csv(map(_prepared, lines, repeat(separator)), separator)
+def is_closed(row: str, separator: str) -> bool:
+    """Whether each quote that opens a cell is closed at the end of that cell."""
+    with suppress(csv.Error):
+        return bool(list(_reader([row], separator, strict=True)))
+    return False
 
 
-def _csv(lines: Iterable[str], separator: str, strict: bool = False) -> Reader:
+def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Reader:
+    def prepared(line: str) -> str:
+        line = line.replace("\0", " ")  # csv refuses NUL before Python 3.11
+        line = line.replace("\t", " ").strip() if separator == SPACES else line.lstrip(" ")
+        # R writes \" for a quote inside quotes. Others write it where a cell ends in a backslash.
+        if '\\"' in line and not strict and not is_closed(line, separator):
+            doubled = line.replace('\\"', '""')
+            return doubled if is_closed(doubled, separator) else line
+        return line
+
     csv.field_size_limit(MAX_CHARACTERS)
     delimiter = separator or _NO_SEPARATOR
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-
-
-def _prepared(line: str, separator: str) -> str:
-    line = line.replace("\0", " ")  # csv refuses NUL before Python 3.11
-    line = line.replace("\t", " ").strip() if separator == SPACES else line.lstrip(" ")
-    if '\\"' in line and not _is_strict(line, separator):  # R writes \" for a quote inside quotes
-        doubled = line.replace('\\"', '""')
-        return doubled if _is_strict(doubled, separator) else line
-    return line
-
-
-def _is_strict(row: str, separator: str) -> bool:
-    with suppress(csv.Error):
-        return bool(list(_csv([row], separator, strict=True)))
-    return False
+    return csv.reader(
+        map(prepared, lines), delimiter=delimiter, skipinitialspace=True, strict=strict
+    )

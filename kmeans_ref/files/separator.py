@@ -5,32 +5,39 @@ from __future__ import annotations
 import re
 
 from ..lloyd import KMeansError
-from .header import find_header, names_in
-from .layout import Layout
 from .numerals import is_number, numeral
 from .options import Options
-from .rows import ONE_COLUMN, SPACES
+from .rows import ONE_COLUMN, SPACES, Layout
 from .text import quoted
 
-# By the names that --separator takes. The earlier wins a draw.
+# By the names that --separator takes. Those that text seldom holds come first, and win a draw.
 SEPARATORS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": SPACES, "none": ONE_COLUMN}
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 100_000
+_EARLIER = {",": "[\t;|]", SPACES: "[;|,]", ONE_COLUMN: "[\t;|,]"}
+# A class, and then index:value pairs, which would be skipped as times of day.
+_LIBSVM = re.compile(r"(?m)^[-+.\d]+(?! \d\d?:\d\d\s*$)(?: +(?:\d+|qid):[-+.\deE]+)+\s*$")
 
 
 def find_layout(lines: list[str], options: Options) -> Layout:
+    """Of those that find numbers, prefer one that cuts the line above the data in the same way."""
     sample = _sample(lines)
     if options.separator is not None:
         return Layout(sample, options.separator, options.missing)
     text = "".join(sample).replace("\t", " \t")  # a tab also counts as a space
-    _refuse_libsvm(text)
+    if found := _LIBSVM.search(text):
+        raise KMeansError(
+            f"{quoted(found[0].strip())} is in the libsvm format; convert the file to CSV, "
+            "or pass --separator space to take index:value for text"
+        )
     tried = [Layout(sample, sep, options.missing) for sep in SEPARATORS.values() if sep in text]
     layouts = {one.separator: one for one in tried if one.width > 1 or not one.separator}
     most = max(len(layout.data) for layout in layouts.values())
-    best = max(layouts.values(), key=lambda layout: _merit(layout, most))
-    if "," in layouts and best.separator in (",", SPACES, ONE_COLUMN):
-        for other in filter(None, map(layouts.get, (ONE_COLUMN, SPACES))):
-            if numbers := _numbers_with_commas(other, layouts[","]):
-                return _comma_or_other(layouts[","], other, numbers, _mark(options))
+    fitting = [layout for layout in layouts.values() if 2 * len(layout.data) >= most]
+    best = max(fitting, key=lambda layout: (_is_named(layout), layout.width > 1, layout.alike))
+    others = [one for one in fitting if one.separator in (SPACES, ONE_COLUMN) and _has_commas(one)]
+    if others and "," in layouts and best.separator in _EARLIER:
+        best = _comma_or_other(layouts[","], others[-1], options)
+    _refuse_two_separators(best)
     return best
 
 
@@ -44,65 +51,53 @@ def _sample(lines: list[str]) -> list[str]:
     return lines
 
 
-def _merit(layout: Layout, most: int) -> tuple[bool, bool, bool, int]:
-    """It finds numbers, it finds a name for each column, it cuts, and its rows are alike."""
-    lines = (layout.lines[i] for i in layout.data)
-    alike = sum(len(line.cells) == layout.width and line.cells[0] != "#" for line in lines)
-    return 2 * len(layout.data) >= most, _is_named(layout), layout.width > 1, alike
-
-
 def _is_named(layout: Layout) -> bool:
-    """Whether there is a name for each column, and no sign of an earlier separator in the cells."""
-    top = find_header(layout)
-    if top is None or len(names_in(layout, top)) < layout.width:
+    """Whether the line above the data is as wide, and no earlier separator is left in the cells."""
+    earlier, top = _EARLIER.get(layout.separator, "(?!)"), min(layout.data, default=0)
+    is_double_spaced = top + 2 in layout.data and top + 1 not in layout.rows
+    lines = layout.lines[: max(0, top - is_double_spaced)][-2:]  # a name may hold a line break
+    if not lines or not any(lines[-1].cells) or lines[-1].numbers:
         return False
-    earlier = {",": "[\t;|]", SPACES: "[;|,]", ONE_COLUMN: "[\t;|,]"}.get(layout.separator)
-    if not earlier:
-        return True
-    end = min((i for i in layout.data if i > top), default=top + 1)
-    names = re.sub(r'"[^"]*"', "", "".join(line.text for line in layout.lines[top:end]))
-    # Between commas, text may hold anything, so a plain header right above the data is believed.
-    believed = layout.separator == "," and top in layout.rows and top + 1 in layout.rows
-    words = [] if believed else _unquoted(layout, words=True)
+    if re.search(earlier, re.sub(r'"[^"\n]*"', "", "\n".join(line.text for line in lines))):
+        return False
+    # NumPy puts "#" before its names. R quotes its own, and gives the first column none.
+    names = len(lines[-1].cells) - (lines[-1].cells[0] == "#") + (lines[-1].text[0] == '"')
+    words = [] if layout.separator == "," else _unquoted(layout)[0]  # there text may hold anything
     parts = (part for word in words for part in re.split(earlier, word))
-    return not re.search(earlier, names) and not any(map(is_number, parts))
+    return names >= layout.width and not any(map(is_number, parts))
 
 
-def _unquoted(layout: Layout, words: bool) -> list[str]:
-    """The data's words or numbers, but for those in quotes, which may hold anything."""
-    lines = (layout.lines[i] for i in layout.data)
-    cells = (
-        (line, line.cells[j]) for line in lines for j in (line.words if words else line.numbers)
-    )
-    return [cell for line, cell in cells if '"' not in line.text or f'"{cell}"' not in line.text]
+def _unquoted(layout: Layout) -> tuple[list[str], list[str]]:
+    """The data's words and its numbers, but for those in quotes, which may hold anything."""
+    words: list[str] = []
+    numbers: list[str] = []
+    for line in (layout.lines[i] for i in layout.data):
+        for j, cell in enumerate(line.cells):
+            if '"' not in line.text or f'"{cell}"' not in line.text:
+                (numbers if j in line.numbers else words).append(cell)
+    return words, numbers
 
 
-def _numbers_with_commas(other: Layout, comma: Layout) -> list[str]:
-    """If every comma in the data may stand inside a number, as in 1,5: those numbers."""
-    found = len(other.data) >= len(comma.data) if other.width == 1 else other.data
-    if not found or "," in "".join(_unquoted(other, words=True)):
-        return []
-    numbers = [cell for cell in _unquoted(other, words=False) if "," in cell]
-    return numbers if 2 * len(other.data) >= len(comma.data) else []
+def _has_commas(layout: Layout) -> bool:
+    """Whether the data has commas, and each of them stands inside a number."""
+    words, numbers = map("".join, _unquoted(layout))
+    return "," in numbers and "," not in words
 
 
-def _comma_or_other(comma: Layout, other: Layout, numbers: list[str], mark: str | None) -> Layout:
-    """A line such as 1,5 or "Shop 1,5" reads both ways. A header tells which, or --decimal."""
-    top = find_header(comma)
-    if _is_named(other) or top in other.data:
+def _comma_or_other(comma: Layout, other: Layout, options: Options) -> Layout:
+    """A line such as 1,5 or "Shop 1,5" reads both ways. The line above tells, or --decimal."""
+    words, numbers = _unquoted(other)
+    numbers, is_ragged = [cell for cell in numbers if "," in cell], comma.alike < len(other.data)
+    in_doubt = not _is_named(comma)
+    if _is_named(other):
         return other
-    if other.separator == SPACES:
-        if _is_named(comma) and not comma.ragged:
-            return comma
-        only_numbers = comma.width > 2 and not _unquoted(other, words=True)  # 1,5 2,5
-        if comma.ragged or comma.data != other.data or only_numbers:
-            return other
-        in_doubt = True
-    else:
-        name_and_unit = top is not None and ", " in comma.lines[top].text
-        odd_half = any(re.search(r",0\d|\d \d", cell) for cell in numbers)  # 1,05 or 1 200,5
-        short_rows = top is None and comma.ragged
-        in_doubt = comma.width == 2 and (name_and_unit or odd_half or short_rows)
+    if other.separator == ONE_COLUMN:  # two columns, unless as in "Weight, kg", 1,05 or 1 200,5
+        above = "".join([comma.lines[i].text for i in comma.rows if i < other.data[0]][-1:])
+        is_odd = re.search(r", |,0\d|\d \d", "\n".join([above, *numbers]))
+        in_doubt = comma.width == 2 and bool(is_odd or ("," not in above and (above or is_ragged)))
+    elif is_ragged or (in_doubt and comma.width > 2 and not words):  # 1,5 2,5
+        return other
+    mark = options.decimal or next(filter(None, map(options.marks.get, _EARLIER)), None)
     if mark == "," or (mark and in_doubt):
         return other if all(numeral(cell, mark) for cell in numbers) else comma
     if in_doubt:
@@ -114,22 +109,14 @@ def _comma_or_other(comma: Layout, other: Layout, numbers: list[str], mark: str 
     return comma
 
 
-def _mark(options: Options) -> str | None:
-    """An earlier file's decimal mark counts if it had one of the separators in question."""
-    if options.earlier and options.earlier.separator in (",", SPACES, ONE_COLUMN):
-        return options.decimal or options.earlier.decimal
-    return options.decimal
-
-
-def _refuse_libsvm(text: str) -> None:
-    """Its lines are a class and then index:value pairs, which would be skipped as times of day."""
-    lines = [line.split()[1:] for line in text.splitlines()[:20] if line[:1] != "#"]
-    pairs = [cell for cells in lines for cell in cells]
-    are_times = all(re.fullmatch(r"\d\d?:[0-5]\d", cell) for cell in pairs)
-    count_up = pairs and all([cell[:2] for cell in cells[:2]] == ["1:", "2:"] for cells in lines)
-    are_pairs = all(re.fullmatch(r"(\d+|qid):[-+.\deE]+", cell) for cell in pairs)
-    if are_pairs and (count_up or not are_times):
+def _refuse_two_separators(layout: Layout) -> None:
+    """In "1.5 2.5,a" either separator leaves a column of numbers to be skipped as text."""
+    ends = {",": (0, r"[-\d.]+( +[-\d.]+)+"), SPACES: (-1, r"[-\d.]+[,;].*")}
+    place, joined = ends.get(layout.separator, (0, "(?!)"))
+    lines = [layout.lines[i] for i in layout.data]
+    words = [one.cells[place] for one in lines if place % len(one.cells) in one.words]
+    if lines and sum(bool(re.fullmatch(joined, word)) for word in words) == len(lines):
         raise KMeansError(
-            f"{quoted(pairs[0])} is index:value, as in the libsvm format; convert the file to CSV, "
-            "or pass --separator space to take such cells for text"
+            f"{quoted(lines[0].text)} has two kinds of separator; use one, or pass --separator "
+            f"{layout.separator.strip() or 'space'} to take {quoted(words[0])} for text"
         )

@@ -7,19 +7,17 @@ from dataclasses import dataclass, replace
 from itertools import compress
 from typing import TypeVar
 
-from ..figures import counted
-from ..lloyd import KMeansError, Number, Row
+from ..lloyd import Number, Row
 from ..rules.arithmetic import Arithmetic
-from .cells import Column, decimal_marks
-from .columns import distinct_names, doubts, find_columns, listing, why_skip
+from .cells import Column, decimal_marks, fill_gaps, rows_to_keep
+from .columns import choose_columns, distinct_names, doubts, find_columns
 from .formats import is_arff, read_arff, read_npy
-from .gaps import fill_gaps, rows_to_keep
 from .numerals import rough_value
-from .options import Earlier, Options
+from .options import Options
 from .rows import ONE_COLUMN, split, tidy
 from .sheet import Sheet, read_sheet
-from .text import is_undecoded, quoted, read_lines, source_name
-from .totals import find_totals
+from .text import read_lines, source_name
+from .totals import without_totals
 
 T = TypeVar("T")
 
@@ -59,24 +57,22 @@ def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
     )
     roles = {by: "--by", weights: "the weights", labels: "the labels"}
     sheet = replace(whole, columns=[_blanked(cells, options.missing) for cells in whole.columns])
-    used, skipped = _choose(sheet, names, options, roles)
-    sheet = _without_totals(sheet, names, used, options.totals)
+    used, skipped = choose_columns(sheet, options, roles)
+    if options.totals != "keep" and sheet.declared is None:
+        places = {j for j, name in enumerate(names) if name not in skipped}
+        sheet = without_totals(sheet, places, drop=options.totals == "drop")
 
     read = {name: Column(sheet, name, cells) for name, cells in zip(names, sheet.columns)}
-    measures, earlier = [read[name] for name in used], options.earlier or Earlier()
-    numeric = list(dict.fromkeys([*measures, read[weights]])) if weights else measures
-    marks = [options.decimal] * len(numeric)
-    if not options.decimal:
-        usual = earlier.decimal if earlier.separator == sheet.separator else None
-        marks = decimal_marks(numeric, usual)
+    measures = [read[name] for name in used]
+    numeric = [read[name] for name in dict.fromkeys([*used, weights]) if name]
+    marks = decimal_marks(numeric, options)
     for column, mark in zip(numeric, marks):
         column.read_numbers(mark or ".", arithmetic)
-    for column, unit in zip(measures, earlier.units or ()):
+    for column, unit in zip(measures, options.units):
         column.require_unit(unit)
     if weights:
         read[weights].require_weights()
     words = read[labels].words() if labels else []
-
     fill = fill_gaps(measures, options, arithmetic)
     keep = rows_to_keep(list(read.values()), measures, options)
 
@@ -84,6 +80,9 @@ def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
         return list(compress(items, keep) if keep else items)
 
     columns = [kept(column.values) for column in measures]
+    rows: Sequence[int] = range(len(sheet.rows))
+    if len(columns[0]) < len(rows):
+        rows = list(compress(rows, map(set(kept(sheet.data)).__contains__, sheet.rows)))
     return Table(
         columns=used,
         values=columns,
@@ -91,7 +90,7 @@ def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
         weights=kept(read[weights].values) if weights else None,
         labels=kept(words) if labels else None,
         by=(by, list(map(tidy, kept(read[by].cells)))) if by else None,
-        kept=kept(sheet.filled) if keep else sheet.filled,
+        kept=rows,
         skipped=skipped,
         notes=sheet.notes + (doubts(used, columns) if options.columns is None else []),
         decimal=marks[0] if len(set(marks)) == 1 else None,
@@ -127,56 +126,3 @@ def _blanked(cells: Sequence[str], tokens: Sequence[str]) -> Sequence[str]:
     numbers = set(map(rough_value, tokens)) - {None}
     gaps = {c for c in set(cells) if tidy(c) in tokens or (numbers and rough_value(c) in numbers)}
     return ["" if cell in gaps else cell for cell in cells] if gaps else cells
-
-
-def _choose(
-    sheet: Sheet, names: list[str], options: Options, roles: dict[str, str]
-) -> tuple[list[str], dict[str, str]]:
-    """The columns to use, and the others with the reason for each."""
-    ignored = set(find_columns(options.ignore, names, sheet.name))
-    reasons = {**dict.fromkeys(ignored, "--ignore"), **roles}
-    asked = options.columns
-    if options.earlier and asked and asked[0] == "1" and "1" not in names:
-        asked = None  # the earlier table had no names, so there are none to go by
-    if asked is None:
-        for j, name in enumerate(names):
-            declared = (sheet.declared or {}).get(j)
-            if why := declared or why_skip(j, sheet.names[j], sheet.columns[j]):
-                reasons.setdefault(name, why)
-        used = [name for name in names if name not in reasons]
-    else:
-        found = find_columns(asked, names, sheet.name)
-        used = [name for name in found if reasons.get(name) not in ("--ignore", "--by")]
-    unused = set(names) - set(used)
-    skipped = {name: reasons.get(name, "not asked for") for name in names if name in unused}
-    if not used:
-        listed = listing([f"{quoted(name)} ({why})" for name, why in skipped.items()])
-        raise KMeansError(
-            f"{sheet.name} has no column to use: {listed}; see --columns and --separator"
-        )
-    if is_undecoded("".join(used)):
-        sheet.notes.append(f"a name is not {options.encoding} text; try --encoding cp1252")
-    return used, skipped
-
-
-def _without_totals(sheet: Sheet, names: list[str], used: list[str], choice: str | None) -> Sheet:
-    if choice == "keep" or sheet.declared is not None:
-        return sheet
-    places = {name: j for j, name in enumerate(names)}
-    totals = dict(find_totals(sheet.columns, {places[name] for name in used}, names[-1]))
-    if not totals:
-        return sheet
-    row, label = next(iter(totals.items()))
-    place = sheet.place(sheet.filled[row])
-    if choice != "drop" or len(totals) == len(sheet.filled):
-        sign = (
-            f"is labelled {quoted(label)}" if label else "has no label and adds up the rows above"
-        )
-        raise KMeansError(
-            f"{place} {sign}, so it is a total and not a data row; "
-            "pass --totals drop to leave such rows out, or --totals keep to use them"
-        )
-    sheet.notes.append(f"dropped {counted(len(totals), 'row')} of totals, first on {place}")
-    keep = [row not in totals for row in range(len(sheet.filled))]
-    columns: list[Sequence[str]] = [list(compress(cells, keep)) for cells in sheet.columns]
-    return replace(sheet, columns=columns, filled=list(compress(sheet.filled, keep)))

@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import compress, count, islice
+from dataclasses import replace
+from itertools import compress, count
 from math import isclose
 
+from ..figures import counted
+from ..lloyd import KMeansError
 from .numerals import rough_value
+from .sheet import Sheet
+from .text import quoted
 
 # What spreadsheets call such a row, in a few languages.
 _TOTAL = re.compile(
@@ -19,48 +24,52 @@ _MAYBE = re.compile(r"(?i)\b(totals?|sum|all|ergebnis)\b")  # or the name of a f
 _AVERAGE = re.compile(r"(?i)\W*(average|avg|mean|mittelwert|durchschnitt|moyenne)\W*")
 
 
-def find_totals(
-    columns: Sequence[Sequence[str]], used: set[int], last_name: str
-) -> Iterator[tuple[int, str]]:
-    """Each row of totals, and its label. `used` has the places of the used columns.
+def without_totals(sheet: Sheet, used: set[int], drop: bool) -> Sheet:
+    """`used` has the places of the used columns."""
+    totals = dict(_find(sheet, used))
+    if not totals:
+        return sheet
+    row, sign = next(iter(totals.items()))
+    place = sheet.place(sheet.data[row])
+    if not drop or len(totals) == len(sheet.data):
+        raise KMeansError(
+            f"{place} {sign}, so it is a total and not a data row; "
+            "pass --totals drop to leave such rows out, or --totals keep to use them"
+        )
+    sheet.notes.append(f"dropped {counted(len(totals), 'row')} of totals, first on {place}")
+    keep = [row not in totals for row in range(len(sheet.data))]
+    columns: list[Sequence[str]] = [list(compress(cells, keep)) for cells in sheet.columns]
+    return replace(sheet, columns=columns, data=list(compress(sheet.data, keep)))
 
-    A row's label is its first cell, or its first text if a number follows. The word Total is enough
-    there. Elsewhere, or with a weaker word, the row must also add up those above it.
+
+def _find(sheet: Sheet, used: set[int]) -> Iterator[tuple[int, str]]:
+    """A row's label is its first cell, or its first word before the numbers. Total is enough there.
+
+    Elsewhere, or with a weaker word or none, the row must also add up those above it.
     """
-    first, size = columns[0], len(columns[0])
-    measures = [columns[j] for j in used]
-    texts = [cells for j, cells in enumerate(columns) if j not in used]
-    leading = (columns[j] for j in range(max(used)) if j not in used)
-    labels = [first, *islice((cells for cells in leading if _is_text(cells)), 1)]
-    suspects = {*range(size)[-3:]}.union(*map(_with_stem, [first, *texts]))
-    totals: set[int] = set()
-    start = 0  # of the rows since the last suspect word
-    for row in sorted(suspects):
-        own = [cells[row].strip()[:80] for cells in labels]
-        found = next(filter(_TOTAL.fullmatch, own), None)
-        weak = next(filter(_MAYBE.search, [*own, *(cells[row][:80] for cells in texts)]), None)
-        is_average, is_unlabelled = _AVERAGE.fullmatch(own[0]), not own[0] and 0 not in used
-        near_end = row >= size - 3 and (weak or is_average or is_unlabelled)
-        above = [i for i in range(row) if i not in totals] if near_end else []
-        if weak and not found:
-            adds_up = _agree(measures, row, range(start, row)) or _agree(measures, row, above)
-            is_margin = own[0] == last_name == "All"  # of a pivot table from pandas
-            if adds_up or is_margin or (row and own[0] == f"{first[row - 1].strip()} Total"):
-                found = weak
-        if is_average and _agree(measures, row, above, mean=True):
-            found = own[0]
-        if is_unlabelled and row == size - 1 and _agree(measures, row, above) >= 2:
-            found = ""
-        if weak or found is not None:
-            start = row + 1
-        if found is not None:
-            totals.add(row)
-            yield row, found.strip()
-
-
-def _is_text(cells: Sequence[str]) -> bool:
-    """Unlike a column of ids or dates."""
-    return not re.match(r"\s*\d", cells[len(cells) // 2])
+    first, size = sheet.columns[0], len(sheet.data)
+    measures = [sheet.columns[j] for j in used]
+    texts = {j: cells for j, cells in enumerate(sheet.columns) if j not in used or j == 0}
+    words = [j for j in texts if j < max(used) and not re.match(r"\s*\d", texts[j][size // 2])]
+    data_rows, start = [True] * size, 0  # a subtotal starts after the last such word
+    for row in sorted({*range(size)[-3:]}.union(*map(_with_stem, texts.values()))):
+        own = {j: cells[row].strip()[:80] for j, cells in texts.items()}
+        label = next((own[j] for j in (0, *words[:1]) if _TOTAL.fullmatch(own[j])), None)
+        weak = next(filter(_MAYBE.search, own.values()), None)
+        above = compress(range(row), data_rows) if row >= size - 3 else ()
+        if weak and not label:
+            is_margin = own[0] == sheet.names[-1] == "All"  # of a pivot table from pandas
+            is_subtotal = row and own[0] == f"{first[row - 1].strip()} Total"  # from Excel
+            adds_up = _agree(measures, row, range(start, row)) or _agree(measures, row, [*above])
+            label = weak if is_margin or is_subtotal or adds_up else None
+        elif _AVERAGE.fullmatch(own[0]) and _agree(measures, row, [*above], mean=True):
+            label = own[0]
+        elif row == size - 1 and not own[0] and _agree(measures, row, [*above]) >= 2:
+            yield row, "has no label and adds up the rows above"
+        if weak or label:
+            start, data_rows[row] = row + 1, not label
+        if label:
+            yield row, f"is labelled {quoted(label)}"
 
 
 def _with_stem(cells: Sequence[str]) -> Iterator[int]:

@@ -172,11 +172,8 @@ def test_a_row_of_blank_cells_amid_the_data_is_said(read, text):
     assert table.for_all_rows("ab") == ["a", None, "b"]
 
 
-@pytest.mark.parametrize(
-    "text", ['x,"unit\r\ncost"\n1,2\n3,4\n', "t  x  unit cost\na  1          2\nb  3          4\n"]
-)
-def test_a_name_of_two_words_stays_one_name(read, text):
-    assert read(text).columns == ["x", "unit cost"]
+def test_a_name_may_hold_a_line_break(read):
+    assert read('x,"unit\r\ncost"\n1,2\n3,4\n').columns == ["x", "unit cost"]
 
 
 def test_years_are_names_although_one_value_looks_like_a_year(read):

@@ -61,7 +61,7 @@ def test_a_table_in_any_dialect_reads_back_the_same(read, table):
 def test_a_labelled_table_reads_back_with_its_labels(read, table):
     content, encoding, points = table
     first = read(content, encoding=encoding)
-    name = "cluster" if first.sheet.header is not None else str(first.sheet.width + 1)
+    name = "cluster" if first.sheet.header is not None else str(len(first.sheet.names) + 1)
     again = read(labelled(first.sheet, range(len(points)))[0], encoding=encoding, labels=name)
     assert again.points == first.points
     assert again.labels == [str(i) for i in range(len(points))]

@@ -112,8 +112,8 @@ def test_a_file_with_defused_cells_reads_back_the_same(read):
     assert (first.columns, changed) == (["=x", "+ve"], 4)
 
 
-def test_names_of_two_words_between_spaces_read_back_the_same(read):
-    first = read("t  x  unit cost\na  1          2\nb  3          4\n")
+def test_a_quoted_name_between_spaces_reads_back_the_same(read):
+    first = read('t  x  "unit cost"\na  1  2\nb  3  4\n')
     assert read(labelled(first.sheet, [0, 1])[0]).columns == ["x", "unit cost"]
 
 
