@@ -124,6 +124,7 @@ def test_a_full_disk_ends_cleanly_and_loses_nothing():
 
 
 @linux
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "count", "message"),
     [
@@ -139,6 +140,7 @@ def test_past_a_limit_the_file_is_refused_within_a_memory_cap(line, count, messa
     Path("t.csv").unlink()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("work", ["fit -k 5 --restarts 3", "choose --max-k 4"])
 def test_jobs_change_no_result(work):
     alone, shared = (cli(*work.split(), IRIS, "--json", "--jobs", jobs) for jobs in (1, 2))
