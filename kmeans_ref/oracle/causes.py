@@ -19,7 +19,7 @@ from .confirm import distances
 from .faults import HALVES, Allowance
 from .measures import Measures
 from .mistakes import MISTAKES, Column, Form, assigning, columns, replay, stopping, updating
-from .path import Path, are_among, position
+from .path import Path, are_among, position, went_to_origin
 from .problem import CHUNK, Problem
 from .verdict import Ruling, best_ruling
 
@@ -150,7 +150,7 @@ def _seen(ruling: Ruling, path: Path | None) -> Iterator[Fit]:
         return
     if collapsed and not stated and path and path.run.emptied:
         yield Fit(0, "nan-center")
-    if "empty" in broken and m.empty_at_origin:
+    if "empty" in broken and went_to_origin(m, path):
         yield Fit(0, "empty-to-origin")
     if "path" in broken and not broken & HALVES:
         yield Fit(0, "hartigan" if _no_move_pays(m) else "other-start")

@@ -194,7 +194,8 @@ class Allowance:
         bound = self._blurred((self.bits if m.answer.centers else self.bounds)[j] for j in m.filled)
         bound += (len(m.labels) * d + 4) * u * high + underflow
         bound += 4 * (d + 3) * u * squares if self.precision.cancels else 0
-        cap = (Fraction(CAP) * high or (4 * BITS * u) ** 2 * squares) + underflow
+        noise = (BITS * u) ** 2 * squares  # an inertia below this is made of last bits alone
+        cap = (Fraction(CAP) * high if high > noise else noise) + underflow
         if stated == inf:
             return [] if high + bound > float_info.max else [Fault("inertia", False)]
         error = max(low - Fraction(stated), Fraction(stated) - high)

@@ -74,12 +74,6 @@ class Measures:
         return nsmallest(200, range(len(leads)), key=leads.__getitem__)
 
     @property
-    def empty_at_origin(self) -> bool:
-        """Whether an empty cluster sits at 0, and no filled one does."""
-        weights = [w for c, w in zip(self.centers, self.weights) if c and not any(c)]
-        return bool(weights) and not any(weights)
-
-    @property
     def shift(self) -> float:
         return root(max(self.square_shifts))
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import islice, product, repeat
+from itertools import chain, islice, product, repeat
 from math import dist, fsum, hypot, inf, prod
 from operator import eq, mul
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from ..lloyd import Centers, KMeansError, Number, Row, nearest, squared_distance
 from ..rules import Rules, passes, scan_for
 from ..rules.arithmetic import Arithmetic, Rounded
 from .faults import Allowance, Fault
-from .measures import true_means
+from .measures import Measures, true_means
 from .precision import Precision
 from .problem import SMALL, Problem
 
@@ -134,6 +134,13 @@ class Path:
                 if dist(plain, mean) > 1e-12 * hypot(*mean) + 1e-9 * allowance.spread:
                     return False
         return True
+
+
+def went_to_origin(m: Measures, path: Path | None) -> bool:
+    """Whether an empty cluster sits at 0, where no center has any reason to be."""
+    weights = [w for center, w in zip(m.centers, m.weights) if center and not any(center)]
+    visited = path and not all(map(any, chain(*path.run.trail)))
+    return bool(weights) and not any(weights) and not visited
 
 
 def position(trail: Sequence[Centers], allowance: Allowance, are_means: bool) -> int | None:

@@ -13,7 +13,7 @@ from . import messages
 from .answer import Answer
 from .faults import HALVES, Allowance, Fault
 from .measures import Measures, measure
-from .path import Path, other_labellings, position
+from .path import Path, other_labellings, position, went_to_origin
 from .precision import Precision
 from .problem import MODERATE, Problem
 
@@ -153,7 +153,7 @@ def _from_start(ruling: Ruling, path: Path) -> Ruling:
                 return ruling
             passes = max(passes - (not m.answer.centers), 1)
         return replace(ruling, verdict="early", passes=passes)
-    if m.empty_at_origin and all(map(any, chain(*path.run.trail))):
+    if went_to_origin(m, path):
         return ruling.saying("wrong", messages.empty(m), broken="empty")
     if passes and not m.problem.rules:
         return ruling

@@ -23,8 +23,15 @@ def saved(path, points):
     return open_npy(str(path))
 
 
+def judged(unit, points, **answer):
+    """The verdict, and the time that it took in these units."""
+    reports = []
+    took = seconds(lambda: reports.append(check(points, **answer)), budget=1e-9)
+    return reports[0].verdict, took / unit
+
+
 def main(seed):
-    points = [tuple(array("f", point)) for point in blobs(50_000, 32, 100, seed)]
+    points = [tuple(array("f", point)) for point in blobs(20_000, 32, 100, seed)]
     start, other_start = (
         kmeans(points[i : i + 2000], 100, refine=False).centers for i in (0, 2000)
     )
@@ -38,16 +45,14 @@ def main(seed):
         "after 2 passes": {"labels": early.labels, "centers": early.centers},
         "labels out of step": {"labels": rest.labels[1:] + rest.labels[:1]},
     }
-    table("check() on 50,000 x 32 in a .npy file, k = 100", "Answer", "Verdict", "Tight passes")
+    table("check() on 20,000 x 32 in a .npy file, k = 100", "Answer", "Verdict", "Tight passes")
     with tempfile.TemporaryDirectory() as folder:
         file = saved(Path(folder) / "points.npy", points)
         for name, answer in answers.items():
-            job = partial(check, file, **answer)
-            row(name, job().verdict, seconds(job) / one_pass)
+            row(name, *judged(one_pass, file, **answer))
 
     other = kmeans(points, initial=other_start)
     answers["from another start"] = {"labels": other.labels, "centers": other.centers}
     table("The same in lists, with initial", "Answer", "Verdict", "Our own runs")
     for name in "labels and centers", "after 2 passes", "from another start":
-        job = partial(check, points, initial=start, **answers[name])
-        row(name, job().verdict, seconds(job) / own_run)
+        row(name, *judged(own_run, points, initial=start, **answers[name]))

@@ -97,6 +97,14 @@ def test_an_empty_cluster_is_at_best_early_where_no_start_leads_to_one():
     assert outcome(PAIRS, labels=[0, 0, 0, 0], k=3) == ("wrong",)
 
 
+def test_an_empty_cluster_that_started_at_the_origin_may_stay_there():
+    points, start = [(3, 3), (1, 2), (2, 1)], [(2, 0), (2, 2), (0, 0), (3, 3)]
+    report = check(
+        points, centers=[(1.5, 1.5), (3, 3), (0, 0), (2, 0)], labels=[1, 0, 0], initial=start
+    )
+    assert report.verdict != "wrong" and report.causes == ()
+
+
 def test_a_huge_k_costs_nothing():
     report = check([0, 1, 9], labels=[0, 0, 1], k=10**30)
     assert report.verdict == "early" and "only 2 of" in str(report)
