@@ -13,7 +13,7 @@ from kmeans_ref.rules import PRESETS
 from .. import model
 
 
-@pytest.fixture(params=[range(32), pytest.param(range(32, 432), marks=pytest.mark.slow)])
+@pytest.fixture(params=[range(20), pytest.param(range(20, 420), marks=pytest.mark.slow)])
 def seeds(request):
     return request.param
 

@@ -10,8 +10,8 @@ from ..support import need_module
 
 numpy = need_module("numpy")
 slow = pytest.mark.slow
-SHAPES = [(10, 1), (60, 3)]
-LARGE = [(12, 384), (2_000, 2), (1_000, 384), (20_000, 2), (200_000, 1)]
+SHAPES = [(10, 1)]
+LARGE = [(60, 3), (12, 384), (2_000, 2), (1_000, 384), (20_000, 2), (200_000, 1)]
 
 
 def blobs(n, d, offset, precision):
