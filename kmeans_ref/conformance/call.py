@@ -7,7 +7,6 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from importlib import import_module
@@ -22,7 +21,8 @@ from .replies import Reply, excerpt, raised, read_value
 
 ARRAYS = {"X": "points", "C": "initial"}
 HARMLESS_CALLS = {"float", "int", "list", "dict", "set", "__import__", "namedtuple", "TypeVar"}
-DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+IMPORTS = (ast.Import, ast.ImportFrom)
+DEFINITIONS = (*IMPORTS, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
 
 
@@ -31,11 +31,13 @@ class Call(Program):
     """A child process that runs `serve`. Its replies are JSON, since they tell of crashes too."""
 
     code: str
-    flushes = True
+    is_ours = True
 
     @classmethod
     def of(cls, code: str, file: str, integers: bool, timeout: float) -> Call:
         _compiled(code)
+        if file and not os.path.exists(file):
+            raise KMeansError(f"there is no file {file}")
         root = Path(__file__).parents[__name__.count(".")]
         start = f"import sys; sys.path[:0] = [{str(root)!r}]; from {__name__} import serve; "
         serving = f"del sys.path[0]; serve(*sys.argv[1:], {integers})"
@@ -84,15 +86,16 @@ def _is_harmless(node: ast.AST) -> bool:
 
 
 class Script:
-    """The harmless statements of a file, run as a module."""
+    """The harmless statements of a file, and the imports of the call, run as a module."""
 
-    def __init__(self, file: str) -> None:
+    def __init__(self, file: str, call: str) -> None:
         module = sys.modules["submission"] = ModuleType("submission")
         self.names = vars(module)
         self.names["__file__"] = file
         self.missing: dict[str, str] = {}  # why a name is not defined
         self.assignments: list[CodeType] = []
         body = ast.parse(Path(file).read_bytes(), file).body if file else []
+        body += [node for node in ast.parse(call).body if isinstance(node, IMPORTS)]
         future = [node for node in body if getattr(node, "module", "") == "__future__"]
         for node in body:
             why = "is not run, as it may be part of a demo; set it in --call"
@@ -131,24 +134,24 @@ def serve(code: str, file: str, integers: bool) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     os.environ["MPLBACKEND"] = "Agg"  # so that plt.show() waits for nobody
     sys.argv, sys.path[:0] = [file], [os.path.dirname(os.path.abspath(file or "-"))]
-    compiled, named, script = _compiled(code), _names(code), None
-    kind = int if integers else float
+    compiled, named, kind = _compiled(code), _names(code), int if integers else float
+    try:
+        script = Script(file, code)
+    except (OSError, SyntaxError, ValueError) as error:
+        sys.exit(f"{type(error).__name__}: {error}")
+    print("end", file=out, flush=True)
     for line in lines:
         n, _, k = map(int, line.split())
         rows: Rows = [tuple(map(kind, next(lines).split())) for _ in range(n + k)]
         lists = {"points": [*map(list, rows[:n])], "initial": [*map(list, rows[n:])]}
         given: dict[str, object] = {"k": k, **{x: lists[x] for x in named & lists.keys()}}
         try:
-            script = script or Script(file)
             for name in named & ARRAYS.keys():
                 given[name] = import_module("numpy").array(lists[ARRAYS[name]])
             reply = read_value(script.run(compiled, given), rows[:n], k)
         except (Exception, SystemExit) as error:
             reply = raised(error)
-            if isinstance(error, NameError) and script:
-                with suppress(IndexError, KeyError):
-                    reply = reply._replace(
-                        note=reply.note + script.missing[str(error).split("'")[1]]
-                    )
-        print(json.dumps(reply, default=lambda x: {"/": str(x)}), "end", sep="\n", file=out)
-        out.flush()
+            why = (why for name, why in script.missing.items() if f"name '{name}'" in str(error))
+            reply = reply._replace(note=reply.note + next(why, ""))
+        text = json.dumps(reply, default=lambda fraction: {"/": str(fraction)})
+        print(text, "end", sep="\n", file=out, flush=True)

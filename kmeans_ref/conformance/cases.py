@@ -66,6 +66,15 @@ class Case:
     def course(self) -> Course:
         return Course(self.points, self.initial)
 
+    @property
+    def courses(self) -> Iterator[Course]:
+        """From each start that the program may take, or none if those are too many to try."""
+        if not self.own_start:
+            yield self.course
+        elif len(self.points) <= MAX_TINY:
+            starts = combinations(self.points, len(self.initial))
+            yield from (Course(self.points, start) for start in starts)
+
     @cached_property
     def empties(self) -> bool:
         """Whether a cluster is empty on the way, with ties to the first center or to the last."""
@@ -84,12 +93,11 @@ class Case:
         """Whether nothing but a true fixed point will do. An own start may be any k points."""
         if self.degenerate or self.family in ("offset", "extreme"):
             return False
-        least = largest_tolerance(self.points)
-        if not self.own_start:
-            return self.course.is_ordinary(least)
-        starts = combinations(self.points, len(self.initial))
-        tiny = len(self.points) <= MAX_TINY
-        return tiny and all(Course(self.points, start).is_ordinary(least) for start in starts)
+        least, tried = (
+            largest_tolerance(self.points),
+            not self.own_start or self.shape[0] <= MAX_TINY,
+        )
+        return tried and all(course.is_ordinary(least) for course in self.courses)
 
 
 @dataclass(frozen=True)

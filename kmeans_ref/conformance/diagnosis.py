@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import islice
 from math import dist, fsum
 
 from ..oracle.causes import shows
 from ..oracle.mistakes import MISTAKES
 from .cases import MAX_TINY
-from .course import Course, Rows
+from .course import Rows
 from .trial import Trial
 
 SAMPLE = 16  # trials of one kind, from which a conclusion is drawn
@@ -83,8 +83,9 @@ def causes(trials: Sequence[Trial]) -> tuple[str, ...]:
     inertias = [trial for trial in faults if trial.report.broken == {"inertia"}]
     others = [trial for trial in faults if trial.report.broken != {"inertia"}]
     asked = sample([trial for trial in others if trial.case.ordinary] or others)
-    found = [*islice(_named(asked, trials, len(asked) / 2), 1)]
-    if found and found[0] not in ("centers-never-move", *HABITS):  # which no stop rule adds to
+    own_start = trials[0].case.own_start  # then much more fits by chance
+    found = [*islice(_named(asked, trials, max(len(asked) / 2, 2 * own_start)), 1)]
+    if found and not own_start and found[0] not in ("centers-never-move", *HABITS):
         seconds = (
             name for name in _named(asked, trials, max(2, len(asked) / 4)) if name not in HABITS
         )
@@ -103,10 +104,20 @@ def _named(faults: Sequence[Trial], trials: Sequence[Trial], bar: float) -> Iter
 def _holds(name: str, faults: Sequence[Trial]) -> bool:
     """Some cap fits any early answer, and many a mistake ends at another fixed point by chance."""
     fits = [trial for trial in faults if name in trial.mistakes]
+    if name == "fixed-iterations" and fits[0].case.own_start:
+        return len(fits) == len(faults) >= SAMPLE / 2 and all(map(_is_first_pass, fits))
     if name == "fixed-iterations":
         [(_, count)] = Counter(trial.report.passes for trial in fits).most_common(1)
         return count > 0.8 * len(fits)
+    if name == "signed-shift" and fits[0].case.own_start:
+        # From some start it gives any early answer. But it is blind to moves in one direction only.
+        rising = sum(sum(map(sum, t.next_centers)) > sum(map(sum, t.centers)) for t in fits)
+        return len(fits) >= 6 and min(rising, len(fits) - rising) <= len(fits) / 6
     return name not in HABITS or len(fits) > 0.8 * len(faults)
+
+
+def _is_first_pass(trial: Trial) -> bool:
+    return any(trial.is_at(course.steps[0][1]) for course in trial.case.courses)
 
 
 def part(trials: Sequence[Trial], named: Sequence[str]) -> str | None:
@@ -120,15 +131,18 @@ def part(trials: Sequence[Trial], named: Sequence[str]) -> str | None:
         return "assign"
     places = Counter(map(_place, sample([t for t in faults if t.case.ordinary] or faults)))
     told = sum(places.values()) - places[None]
-    # In one dimension every distance agrees, while a stop fails there as anywhere.
-    lines = [t for t in trials if t.case.ordinary and t.case.shape[1] == 1]
     if not told or places["update"] > told / 2:
         return "update" if told else None
-    if len(lines) >= 20 and all(trial.ok for trial in lines):
+    # In one dimension every distance agrees, while a stop fails there as often as anywhere.
+    widths = [trial.case.shape[1] for trial in faults]
+    tried_lines = sum(t.case.ordinary and t.case.shape[1] == 1 for t in trials) >= 10
+    if tried_lines and (min(widths) > 4 or (min(widths) > 1 and len(faults) >= 8)):
         return "assign"
-    if places["stop"] >= 0.8 * (told + places[None]):
+    # An own start need not be among the points, so that its early answers may not be found.
+    if places["stop"] >= 0.7 * (told + places[None]):
         return "stop"
-    return "assign" if places["assign"] > told / 2 else None
+    sure = not faults[0].case.own_start or told >= 8
+    return "assign" if sure and places["assign"] > 0.8 * told else None
 
 
 def only_empty(faults: Sequence[Trial]) -> bool:
@@ -153,10 +167,9 @@ def _place(trial: Trial) -> str | None:
             return "update" if "labels" in stated and not case.own_start else None
         if not _are_means(trial):
             return "update"
-    if case.own_start and tiny and "centers" in stated:
-        courses = (Course(case.points, s) for s in combinations(case.points, len(case.initial)))
-        if any(trial.is_at(means) for course in courses for _, means in course.steps):
-            return "stop"
+    states = (means for course in case.courses for _, means in course.steps)
+    if case.own_start and "centers" in stated and any(map(trial.is_at, states)):
+        return "stop"
     return "assign" if "centers" in stated else None
 
 

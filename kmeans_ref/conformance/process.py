@@ -69,9 +69,9 @@ class Process:
         if self._wanted:
             self._chunks.put(chunk)
 
-    def read(self, end: re.Pattern[bytes] | None = None) -> str | None:
+    def read(self, end: re.Pattern[bytes] | None = None, extra: float = 0) -> str | None:
         """The output up to `end`, or None if the output, the time or the room ends first."""
-        deadline, searched = monotonic() + self._timeout, 0
+        deadline, searched = monotonic() + self._timeout + extra, 0
         while not (found := end and end.search(self.unread, searched)):
             searched, left = max(0, len(self.unread) - 80), deadline - monotonic()
             if self.status is not None or left <= 0 or len(self.unread) > MAX_REPLY:

@@ -7,6 +7,7 @@ from collections.abc import Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import chain, islice
 from math import nan
 from typing import ClassVar, cast
@@ -16,6 +17,7 @@ from .cases import Case
 from .process import Process, shell_line
 from .replies import Reply, Stated, excerpt
 
+LOADING = 60  # seconds: importing large libraries can take longer than any case
 END = re.compile(rb"^[ \t]*end[ \t\r]*\n", re.MULTILINE)
 KEYWORD = re.compile(r"(?<![A-Za-z_])(labels|centers|inertia|iterations|error)(?=\s|$)")
 
@@ -24,16 +26,17 @@ KEYWORD = re.compile(r"(?<![A-Za-z_])(labels|centers|inertia|iterations|error)(?
 class Program:
     command: Sequence[str]
     timeout: float  # seconds for each case
-    flushes: ClassVar[bool] = False  # whether each reply is sure to be out before the next case
+    is_ours: ClassVar[bool] = False  # then it says when it has loaded, and flushes each reply
 
     def replies(self, cases: Sequence[Case]) -> Generator[Reply]:
         """Replies in order. A crash loses buffered replies, so a case is blamed only on its own."""
         done, alone = 0, False
         while done < len(cases):
             batch = cases[done : done + 1] if alone else cases[done:]
-            end, certain = done + len(batch), self.flushes or len(batch) == 1
+            end, certain = done + len(batch), self.is_ours or len(batch) == 1
             with Process(self.command, "".join(map(encode, batch)), self.timeout) as process:
-                texts = iter(lambda: process.read(END), None)
+                loaded = not self.is_ours or process.read(END, LOADING) is not None
+                texts = iter(partial(process.read, END), None) if loaded else iter(())
                 first = list(islice(texts, 0 if certain else 2))
                 # A program that answers once may have read the other cases as part of the first.
                 for case, text in zip(batch, chain(first, texts) if certain or first[1:] else ()):

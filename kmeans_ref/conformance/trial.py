@@ -193,10 +193,14 @@ class Trial:
             return "tolerance"
         return self._lost_digits() or "early-stop"
 
+    @cached_property
+    def next_centers(self) -> Centers:
+        return Course(self.case.points, self.centers).steps[0][1]
+
     @property
     def shift(self) -> float:
         """The longest move of a center in one more pass."""
-        return max(map(dist, *Course(self.case.points, self.centers).steps[0]))
+        return max(map(dist, self.centers, self.next_centers))
 
     def _is_short_of_rest(self) -> bool:
         """Whether a tolerance explains it. That of np.allclose grows with the numbers."""

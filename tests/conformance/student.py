@@ -5,6 +5,7 @@ from math import dist, inf, isnan, nan
 from random import Random
 from statistics import median
 
+CAPS = {"one-pass": 1, "three-passes": 3, "ten-passes": 10}
 STARTS = ("given", "first-rows", "sample", "box")
 
 
@@ -82,7 +83,7 @@ def student(*traits, start="given", seed=0, gives=("labels", "centers")):
         starts = {"given": initial, "first-rows": points[:k], "sample": random.sample(points, k)}
         centers = [list(c) for c in starts.get(start) or [in_box(points) for _ in range(k)]]
         groups = [[] for _ in centers]
-        for _ in range(3 if "three-passes" in traits else 10 if "ten-passes" in traits else 100):
+        for _ in range(next((CAPS[trait] for trait in traits if trait in CAPS), 100)):
             labels = [nearest(point, centers) for point in points]
             groups = groups if "sums-not-reset" in traits else [[] for _ in centers]
             for point, label in zip(points, labels):

@@ -155,3 +155,10 @@ def test_arrays_go_in_and_come_out(tmp_path):
     code = "c, l = kmeans(X.tolist(), C.tolist()); C[:] = c; C.astype('float32'), X[:, 0] * 0 + l"
     result = json.loads(judged(tmp_path, RIGHT, code, "--json").stdout)
     assert (result["ok"], result["remarks"]) == (True, ["float32"])
+
+
+@pytest.mark.slow
+def test_the_time_that_imports_take_is_not_held_against_a_case(tmp_path):
+    (tmp_path / "large.py").write_text("import time; time.sleep(3)")
+    done = judged(tmp_path, "import large" + RIGHT, "kmeans(points, initial)", "--timeout", "2")
+    assert done.stdout.startswith("PASS")

@@ -142,3 +142,9 @@ def test_a_program_for_one_shape_is_told_how_to_say_so():
 
     assert "--dimensions 2;" in str(conformance(plane, only="mean"))
     assert conformance(plane, only="mean", dimensions=2).ok
+
+
+@slow
+def test_a_cap_is_not_taken_for_a_signed_shift_though_some_start_makes_that_fit():
+    outcome = judged(student("one-pass", start="sample", gives=["centers"]), OWN)
+    assert (outcome.causes, outcome.part) == (("fixed-iterations",), "stop")

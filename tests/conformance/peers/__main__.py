@@ -35,7 +35,9 @@ def runs(folder):
 
 
 def row(name, call, words):
-    result = json.loads(cli("test", "--json", *words).stdout)
+    done = cli("test", "--json", *words)
+    print(name, call, done.stderr, flush=True)
+    result = json.loads(done.stdout)
     why = ", ".join(result["causes"]) or result["part"]
     verdict = "pass" if result["ok"] else f"**fail**: {why}" if why else "**fail**"
     return f"| {name} | `{call}` | {verdict} | {', '.join(result['remarks'])} |\n"
