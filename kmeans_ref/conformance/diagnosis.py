@@ -104,6 +104,8 @@ def _named(faults: Sequence[Trial], trials: Sequence[Trial], bar: float) -> Iter
 def _holds(name: str, faults: Sequence[Trial]) -> bool:
     """Some cap fits any early answer, and many a mistake ends at another fixed point by chance."""
     fits = [trial for trial in faults if name in trial.mistakes]
+    if fits[0].case.own_start and MISTAKES[name].part == "stop" and len(fits) < 0.85 * len(faults):
+        return False
     if name == "fixed-iterations" and fits[0].case.own_start:
         return len(fits) == len(faults) >= SAMPLE / 2 and all(map(_is_first_pass, fits))
     if name == "fixed-iterations":
