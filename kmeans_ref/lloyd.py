@@ -56,7 +56,10 @@ class Point(tuple[N, ...]):
         return point
 
     def __repr__(self) -> str:
-        return f"Point({self.coords})"
+        try:
+            return f"Point({self.coords})"
+        except ValueError:  # Python will not print an integer of over 4,300 digits
+            return "Point(...)"
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,7 @@ def test_python_examples_run(page, scratch):
     assert not result.failed
 
 
+@pytest.mark.slow
 @pages_with("```console")
 def test_console_examples_print_what_they_show(page, scratch):
     bash, text = need_program("bash"), page.read_text(encoding="utf-8")
@@ -78,8 +79,9 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_code_that_the_lesson_quotes_is_the_real_loop():
-    lesson = (ROOT / "docs" / "algorithm.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("page", ["README.md", "docs/algorithm.md"])
+def test_the_code_that_a_page_quotes_is_the_real_reference(page):
+    lesson = (ROOT / page).read_text(encoding="utf-8")
     source = " ".join((ROOT / "kmeans_ref" / "lloyd.py").read_text(encoding="utf-8").split())
     quotes = re.findall(r"(?ms)^```python\n(.*?)^```", lesson)
     assert quotes and all(" ".join(quote.split()) in source for quote in quotes)
