@@ -37,6 +37,7 @@ class Layout:
 
     A place is `numeric` where, in lines with any number, numbers are as common as words. `rows` are
     the lines that are neither blank nor comments, and `data` those with a number in such a place.
+    Most of those have `width` cells; `alike` says how many.
     """
 
     def __init__(self, sample: list[str], separator: str, missing: Collection[str]) -> None:
@@ -53,7 +54,8 @@ class Layout:
         self.data = [i for i in self.rows if i >= top and self.lines[i].numbers & self.numeric]
         widths = Counter(len(self.lines[i].cells) for i in self.data or self.rows)
         self.width = max(widths, key=lambda width: (widths[width], width), default=0)
-        self.alike = widths[self.width]  # how many rows are that wide
+        data = (self.lines[i].cells for i in self.data)
+        self.alike = sum(len(cells) == self.width and cells[0] != "#" for cells in data)
 
     def is_row(self, line: Line) -> bool:
         """What has numbers where the table has them is no comment."""

@@ -15,7 +15,7 @@ SEPARATORS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": SPACES, "none"
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 100_000
 _EARLIER = {",": "[\t;|]", SPACES: "[;|,]", ONE_COLUMN: "[\t;|,]"}
 # A class, and then index:value pairs, which would be skipped as times of day.
-_LIBSVM = re.compile(r"(?m)^[-+.\d]+(?! \d\d?:\d\d\s*$)(?: +(?:\d+|qid):[-+.\deE]+)+\s*$")
+_LIBSVM = re.compile(r"[-+.\d]+(?! \d\d?:\d\d$)( +(\d+|qid):[-+.\deE]+)+( +#.*)?")
 
 
 def find_layout(lines: list[str], options: Options) -> Layout:
@@ -23,18 +23,19 @@ def find_layout(lines: list[str], options: Options) -> Layout:
     sample = _sample(lines)
     if options.separator is not None:
         return Layout(sample, options.separator, options.missing)
-    text = "".join(sample).replace("\t", " \t")  # a tab also counts as a space
-    if found := _LIBSVM.search(text):
+    first = next((" ".join(line.split()) for line in sample if line[:1] not in "#\r\n"), "")
+    if _LIBSVM.fullmatch(first):
         raise KMeansError(
-            f"{quoted(found[0].strip())} is in the libsvm format; convert the file to CSV, "
+            f"{quoted(first)} is in the libsvm format; convert the file to CSV, "
             "or pass --separator space to take index:value for text"
         )
+    text = "".join(sample).replace("\t", " \t")  # a tab also counts as a space
     tried = [Layout(sample, sep, options.missing) for sep in SEPARATORS.values() if sep in text]
     layouts = {one.separator: one for one in tried if one.width > 1 or not one.separator}
     most = max(len(layout.data) for layout in layouts.values())
     fitting = [layout for layout in layouts.values() if 2 * len(layout.data) >= most]
     best = max(fitting, key=lambda layout: (_is_named(layout), layout.width > 1, layout.alike))
-    others = [one for one in fitting if one.separator in (SPACES, ONE_COLUMN) and _has_commas(one)]
+    others = list(filter(_keeps_commas_in_numbers, fitting))
     if others and "," in layouts and best.separator in _EARLIER:
         best = _comma_or_other(layouts[","], others[-1], options)
     _refuse_two_separators(best)
@@ -52,19 +53,21 @@ def _sample(lines: list[str]) -> list[str]:
 
 
 def _is_named(layout: Layout) -> bool:
-    """Whether the line above the data is as wide, and no earlier separator is left in the cells."""
+    """Whether the row above the data is as wide, and no earlier separator is left in the cells."""
     earlier, top = _EARLIER.get(layout.separator, "(?!)"), min(layout.data, default=0)
-    is_double_spaced = top + 2 in layout.data and top + 1 not in layout.rows
-    lines = layout.lines[: max(0, top - is_double_spaced)][-2:]  # a name may hold a line break
-    if not lines or not any(lines[-1].cells) or lines[-1].numbers:
+    row = max((i for i in layout.rows if i < top), default=None)
+    if row is None:
         return False
-    if re.search(earlier, re.sub(r'"[^"\n]*"', "", "\n".join(line.text for line in lines))):
+    text, cells, numbers, _ = layout.lines[row]
+    if numbers or re.search(f'{earlier}|"$', re.sub(r'"[^"]*"', "", text)):  # or it ends a quote
         return False
-    # NumPy puts "#" before its names. R quotes its own, and gives the first column none.
-    names = len(lines[-1].cells) - (lines[-1].cells[0] == "#") + (lines[-1].text[0] == '"')
+    is_apart = top - row > min((i - top for i in layout.data if i > top), default=1)
+    if is_apart and (layout.width == 1 or re.search(r", |\d\d", text)):  # a title
+        return False
     words = [] if layout.separator == "," else _unquoted(layout)[0]  # there text may hold anything
     parts = (part for word in words for part in re.split(earlier, word))
-    return names >= layout.width and not any(map(is_number, parts))
+    row_names = text[0] == layout.lines[top].text[0] == '"'  # R gives that column no name
+    return len(cells) + row_names >= layout.width and not any(map(is_number, parts))
 
 
 def _unquoted(layout: Layout) -> tuple[list[str], list[str]]:
@@ -72,14 +75,17 @@ def _unquoted(layout: Layout) -> tuple[list[str], list[str]]:
     words: list[str] = []
     numbers: list[str] = []
     for line in (layout.lines[i] for i in layout.data):
+        in_quotes = set(map(str.strip, line.text.split('"')[1::2]))
         for j, cell in enumerate(line.cells):
-            if '"' not in line.text or f'"{cell}"' not in line.text:
+            if cell not in in_quotes:
                 (numbers if j in line.numbers else words).append(cell)
     return words, numbers
 
 
-def _has_commas(layout: Layout) -> bool:
-    """Whether the data has commas, and each of them stands inside a number."""
+def _keeps_commas_in_numbers(layout: Layout) -> bool:
+    """Whether this is the other reading of a file with commas, each of them inside a number."""
+    if layout.separator not in (SPACES, ONE_COLUMN):
+        return False
     words, numbers = map("".join, _unquoted(layout))
     return "," in numbers and "," not in words
 

@@ -143,9 +143,9 @@ def _first_row(layout: Layout) -> int:
     """Where a table starts that has no words for a header. A row of NA counts as data."""
     for i in layout.rows:
         line = layout.lines[i]
-        gaps = [cell for j, cell in enumerate(line.cells) if j in layout.numeric - line.words]
-        are_gaps = len(line.cells) == layout.width and len(gaps) == len(layout.numeric)
-        if i in layout.data or (are_gaps and (any(gaps) or layout.width == 1)):
+        are_gaps = len(line.cells) == layout.width and not line.words & layout.numeric
+        is_padding = not any(cell for j, cell in enumerate(line.cells) if j in layout.numeric)
+        if i in layout.data or (are_gaps and (layout.width == 1 or not is_padding)):
             return i
     return layout.rows[0]
 
@@ -158,7 +158,8 @@ def _find_rows(sheet: Sheet, layout: Layout, start: int) -> None:
         is_row, is_wide = layout.is_row(line), len(line.cells) == layout.width
         text = line.text if sheet.separator == SPACES else "".join(line.cells[:1])
         is_sentence = 0 in line.words and len(text.split()) > 1 and layout.width > 1
-        if is_row and (line.numbers & layout.numeric or not is_sentence):
+        has_data = any(j < len(sheet.names) for j in line.numbers & layout.numeric)
+        if is_row and (has_data or not is_sentence):
             break
         if not is_row or not is_wide:  # else it is a row with gaps, unless a blank is above it
             end = i
