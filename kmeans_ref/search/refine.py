@@ -48,10 +48,11 @@ def refined(
     for members in groups:
         if not members:
             members.append(max(groups, key=len).pop())
-    # Past 20 centers, effort grows as √k. A large table gets at least the work of ten passes.
-    effort = max(EFFORT * min(k, isqrt(20 * k)), 10 * n * d * k)
-    # Close minima multiply with k. Single points can tell them apart, but cells cannot.
-    patience = min(30 + k**4 // 20 if exact else max(30, k * k), 5 * n)
+    # Past 20 centers, effort grows as √k. A large table gets about what its first run took.
+    effort = max(EFFORT * min(k, isqrt(20 * k)), n * d * (1000 + 10 * k))
+    # Close minima multiply with k. Single points can tell them apart, but cells cannot. And few
+    # points, or clusters of very few, leave few swaps to try.
+    patience = max(30, min(30 + k**4 // 20 if exact else k * k, 5 * n, n * (n - k) // k))
     if _improve(coreset.grid(before), groups, effort, patience, random, progress) or exact:
         found = best_with([i for cell in members for i in cells[cell]] for members in groups)
     if found.inertia * COARSE < before:
@@ -79,6 +80,7 @@ def _improve(
         members = [i for j in clusters for i in groups[j]]
         patch = Patch(grid.part(members), len(clusters))
         swaps = patch.swaps([label for label, j in enumerate(clusters) for _ in groups[j]], random)
+        effort += 0 if work else patch.work  # however wide the table, some is left for swaps
         least, best = next(swaps)
         # Many short stays beat a few long ones. This one takes about as long as its set-up.
         for inertia, labels in islice(swaps, PATCH + d if len(clusters) < k else None):

@@ -94,7 +94,7 @@ def test_the_chosen_accelerator_takes_the_steps_of_the_reference(kind, d):
     assert_same_steps(fastest_scan, points, initial, [random.choice([0, 1, 0.3]) for _ in points])
 
 
-@pytest.mark.parametrize("d", [2, 3, pytest.param(12, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("d", [2, *(pytest.param(d, marks=pytest.mark.slow) for d in (3, 12))])
 def test_points_a_hair_from_a_boundary_get_their_true_side(d):
     """Margins of every size near the grid's error, which a bound that is too tight gets wrong."""
     random = Random(d)

@@ -21,6 +21,7 @@ def results(executor):
     ]
 
 
+@pytest.mark.slow
 def test_threads_change_nothing_and_get_every_job():
     jobs = []
 
