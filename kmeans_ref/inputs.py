@@ -292,6 +292,8 @@ def _number(item: object) -> Number:
     if isinstance(item, (Real, Decimal)) and hasattr(item, "as_integer_ratio"):
         with suppress(ValueError, OverflowError):  # NaN and infinity have no ratio
             return Fraction(*item.as_integer_ratio())
-    if isinstance(item, (float, type(None))):
-        raise ValueError("NaN, None and inf have no distance; fill the cell, or leave the row out")
+    if isinstance(item, float):
+        raise ValueError("give a finite number, not NaN or inf, or leave the row out")
+    if item is None:
+        raise ValueError("give a finite number, or leave the row out")
     raise ValueError("give a finite number, or leave out its row or its column")

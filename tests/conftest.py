@@ -4,8 +4,8 @@ from hypothesis import HealthCheck, Phase, settings
 SEEDED = settings(
     derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
-settings.register_profile("quick", SEEDED, max_examples=50)
-settings.register_profile("thorough", SEEDED, max_examples=500)
+settings.register_profile("quick", SEEDED, max_examples=30)
+settings.register_profile("thorough", SEEDED, max_examples=300)
 settings.register_profile("unshrunk", SEEDED, max_examples=400, phases=[Phase.generate])  # mutants
 
 

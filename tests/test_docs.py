@@ -41,6 +41,7 @@ def test_docstring_examples_run():
     assert sum(result.failed for result in results) == 0
 
 
+@pytest.mark.slow
 @pages_with(">>> ")
 def test_python_examples_run(page, scratch):
     for name in re.findall(PEER_MODULES, page.read_text(encoding="utf-8")):

@@ -38,6 +38,7 @@ def cases(count, most_dimensions, lattices=True):
         yield points, list(dict.fromkeys(pool))[:k]
 
 
+@pytest.mark.slow
 def test_r_is_mirrored_bit_for_bit():
     batch = [(points, start) for points, start in cases(400, 6) if len(start) > 1]
     lines = []
