@@ -8,6 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from math import nan
 
 from ..clustering.stored import Label, Stored, as_json
 from ..dataset import Dataset, as_rows
@@ -34,6 +35,7 @@ from .reading import (
 )
 
 KEYS = ("verdict", "causes", "findings", "moved", "drift", "gain", "unchecked_from")
+WHOLE = re.compile(r"-?\d{1,18}([.,]0*)?|\d\.\d+e\+0\d")  # the second as numpy.savetxt writes it
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -109,15 +111,19 @@ def _table(args: Namespace, stored: Stored, rules: Rules) -> Table | None:
 
 
 def _rows(path: str, columns: Sequence[str], rules: Rules) -> list[Row]:
-    """Centers from a file. Columns that are named as in the data may come in any order."""
+    """Centers from a file, where an empty cluster's may be NaN.
+
+    Columns that are named as in the data may come in any order.
+    """
     if is_npy(path):
         file = open_npy(path)
         one = file.columns == 1 and file.rows == len(columns) > 1
         return as_rows(file.read(), file.rows if one else file.columns)
-    table = read_table(path, Options(), exactly(rules))
+    table = read_table(path, Options(drop_missing=True), exactly(rules))
     if table.columns != columns and {*columns} <= {*table.columns, *table.skipped}:
-        table = read_table(path, Options(columns=columns), exactly(rules))
-    return table.points
+        table = read_table(path, Options(columns=columns, drop_missing=True), exactly(rules))
+    rows = dict(zip(table.sheet.rows, table.for_all_rows(table.points)))
+    return [rows[line] or (nan,) * len(table.columns) for line in table.sheet.data]
 
 
 def _labels(
@@ -146,9 +152,14 @@ def _numbered(labels: Sequence[Label] | None, has_centers: bool) -> Sequence[Lab
     if not (labels and words):
         return labels
     numbers: dict[Label, Label] = {}
-    if all(re.fullmatch(r"-?\d{1,18}([.,]0*)?|\d\.\d+e\+0\d", word) for word in words):
+    if all(map(WHOLE.fullmatch, words)):
         numbers.update((word, int(Decimal(word.replace(",", ".")))) for word in words)
-    elif not has_centers:  # or there is no telling which center is whose
+    elif has_centers:
+        raise KMeansError(
+            f"the label {quoted(next(w for w in words if not WHOLE.fullmatch(w)))} does not say "
+            "which center is its own; number the labels in the centers' order, or give them alone"
+        )
+    else:
         numbers.update((word, j) for j, word in enumerate(words))
         note(", ".join(f"cluster {j} is {quoted(word)}" for j, word in enumerate(words[:20])))
     return [numbers.get(label, label) for label in labels]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from ..arrays import as_list, is_array
 from ..dataset import as_rows
+from ..figures import counted
 from ..files.npy import Npy
 from ..inputs import brief, read_points, read_rows, read_whole
 from ..lloyd import Centers, KMeansError, Number, Row
@@ -83,7 +84,7 @@ def _labels(labels: object, count: int) -> tuple[Sequence[int], list[int]]:
         found = found if found.typecode == more.typecode else compact(found, len(index))
         found += more
     if len(found) != count:
-        raise KMeansError(f"there are {len(found):,} labels for {count:,} points")
+        raise KMeansError(f"it has {counted(len(found), 'label')} for {counted(count, 'point')}")
     return found, list(map(int, index))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import combinations, compress, count, repeat
+from itertools import combinations, compress, count, repeat, starmap
 from math import comb, dist, fabs, hypot, inf, isclose, isfinite, sqrt
 from operator import eq, mul
 from typing import NamedTuple
@@ -90,7 +90,8 @@ def _fits(ruling: Ruling, path: Path | None, replayed: bool, thorough: bool) -> 
             )
             return fits + [Fit(2, fit.name) for fit in (_seen(ruling, path) if thorough else ())]
         fits += _seen(ruling, path)
-        if replayed and m.problem.size <= REPLAYED and (thorough or not fits):
+        explained = any(fit.doubt < 2 for fit in fits)
+        if replayed and m.problem.size <= REPLAYED and (thorough or not explained):
             fits += _replayed(ruling, path)
     return fits
 
@@ -219,17 +220,16 @@ def _of_assign(ruling: Ruling) -> Iterator[Fit]:
         return
     every = 1 if m.problem.size <= WHOLE else table.count // SAMPLE + 1
     rows = [f.where for f in ruling.faults if f.kind == "nearest"] + [*range(0, table.count, every)]
-    data = table.part(rows)
-    lone = m.from_centers.number == 1  # a single label, which many a mistake explains by chance
+    data, strays = table.part(rows), (m.from_centers.number or m.from_means.number)
     for form in assigning(table.dimensions):
+        changed = (i for i, x in zip(rows, data.doubles) if form.pick(x, centers) != m.labels[i])
         if m.answer.labels:
-            fits = all(form.pick(x, centers) == m.labels[i] for i, x in zip(rows, data.doubles))
+            explained = strays if next(changed, None) is None else 0
         else:
             means = replay(form, table.whole, centers, 1)[-1]
-            fits = are_among(centers, means, ruling.allowance)
-        if fits:
-            unusual = ruling.verdict == "early" and form.name != "manhattan"
-            yield Fit(2 if lone and (unusual or "mean" in ruling.broken) else form.rare, form.name)
+            explained = len(set(changed)) if are_among(centers, means, ruling.allowance) else 0
+        if explained:  # a single label lies near a border, where any distance may fit by chance
+            yield Fit(2 if explained == 1 else form.rare, form.name)
 
 
 def _replayed(ruling: Ruling, path: Path | None) -> Iterator[Fit]:
@@ -243,7 +243,7 @@ def _replayed(ruling: Ruling, path: Path | None) -> Iterator[Fit]:
         starts = [path.run.trail[0], path.run.trail[0][::-1]][
             : 2 if path.fork(ruling.allowance) else 1
         ]
-    elif m.answer.centers and comb(len(data), problem.k) <= STARTS:
+    elif len(m.answer.centers) == problem.k and comb(len(data), problem.k) <= STARTS:
         starts = list(combinations(data.doubles, problem.k))
         forms = [form for form in forms if form.name in ("", "pairwise-average", "sums-not-reset")]
     else:
@@ -279,7 +279,10 @@ def _step_of(allowance: Allowance, form: Form, trail: Sequence[Centers]) -> int 
         for centers in trail[max(passes - 1, 0) : passes + 1]:
             labels = [form.pick(point, centers) for point in m.problem.table.whole.doubles]
             pairs = set(zip(m.answer.labels, labels))
-            if not pairs or len(pairs) == len(set(labels)) == len(m.counts):
+            if pairs and not len(pairs) == len(set(labels)) == len(m.counts):
+                continue
+            matched = [(j, m.centers[j], trail[passes][i]) for j, i in pairs if m.answer.centers]
+            if not any(starmap(allowance.center_fault, matched)):
                 return passes
     return None
 

@@ -78,7 +78,7 @@ def judge(
         return Report("wrong", cause, (str(error),), broken=frozenset({"shape"}))
     ruling, path = best_ruling(problem, answers)
     m, verdict = ruling.measures, ruling.verdict
-    if not (m.problem.small or is_confirmed(m, ruling.faults)):
+    if not (m.problem.small or is_confirmed(m, ruling.faults, sample=verdict != "wrong")):
         return Report("undecided", (), (UNCONFIRMED,))
 
     # An early stop that no path shows is only the kindest guess. A named mistake overrules it.

@@ -22,7 +22,7 @@ from .problem import Chunk
 SAMPLE = 50_000  # coordinates that `lloyd.py` measures for a pass
 
 
-def is_confirmed(m: Measures, faults: Sequence[Fault]) -> bool:
+def is_confirmed(m: Measures, faults: Sequence[Fault], sample: bool) -> bool:
     """Whether `lloyd.py` finds the first fault of each kind too or, with none, a sample right."""
     first = {fault.kind: fault for fault in reversed(faults)}
     empty = [(j, 0) for j, weight in enumerate(m.weights) if not weight and m.centers[j]]
@@ -40,7 +40,9 @@ def is_confirmed(m: Measures, faults: Sequence[Fault]) -> bool:
         plain = distances(m)[1]
         if 1e-300 < plain < 1e300 and not isclose(plain, root(m.inertia), rel_tol=1e-9):
             return False
-    return (not cells or _are_means(m, cells)) and (bool(faults) or _is_sample_nearest(m))
+    if cells and not _are_means(m, cells):
+        return False
+    return _is_sample_nearest(m) if sample and not faults else True
 
 
 def _is_sample_nearest(m: Measures) -> bool:

@@ -15,6 +15,7 @@ from .precision import Precision
 
 COORDINATES = 4  # that are shown of a point
 NEEDS_START = "these rules can stop short of a fixed point; give the starting centers to be sure"
+MAY_END_EMPTY = "a right run can end with an empty cluster; give the starting centers to be sure"
 NEAR_TIE = "these rules give another answer here, but on the way rounding decides a near-tie"
 BLURRED = "the centers have too few digits to tell whose points are whose; give the labels too"
 CANCELLATION = (

@@ -45,7 +45,9 @@ _EXPLANATIONS: dict[str | None, dict[str, str]] = {
         "centers-never-move": "the answer is that of the starting centers; no update reached it",
     },
     "stop": {
-        "and-instead-of-or": "the loop stops when ONE center rests; go on while one OR more move",
+        "and-instead-of-or": (
+            "the loop stops when ONE center rests; go on while one OR another moves"
+        ),
         "signed-shift": "the stop test takes a move down for no move; use abs()",
         "tolerance": "the loop stops once the centers move little, though they still move",
         "fixed-iterations": "the loop stops after a set number of passes, while centers move",
@@ -55,7 +57,9 @@ _EXPLANATIONS: dict[str | None, dict[str, str]] = {
         "inertia-not-squared": "the inertia is made of distances; it is the sum of their squares",
         "inertia-averaged": "the inertia is the mean of the squared distances; it is their sum",
         "hartigan": "off Lloyd's path, but no single move improves it: Hartigan-Wong, R's default",
-        "other-start": "a true fixed point, but not one that Lloyd reaches from this start",
+        "other-start": (
+            "a true fixed point, but not one that Lloyd reaches from these starting centers"
+        ),
         "local-optimum": "a true fixed point, but another has less inertia",
     },
 }

@@ -126,7 +126,9 @@ def _without_start(ruling: Ruling) -> Ruling:
     m = ruling.measures
     rules, filled = m.problem.rules, len(m.filled)
     if filled < m.problem.k:
-        early = filled > 1 and (not ruling.broken or _short_of_rest(ruling).verdict == "early")
+        if filled > 1 and not ruling.broken:
+            return ruling.saying("early", messages.empty(m), messages.MAY_END_EMPTY, broken="empty")
+        early = filled > 1 and _short_of_rest(ruling).verdict == "early"
         return ruling.saying("early" if early else "wrong", messages.empty(m), broken="empty")
     if not ruling.broken:
         return ruling

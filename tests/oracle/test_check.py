@@ -92,6 +92,7 @@ def test_every_empty_cluster_rule_passes_where_the_start_leads_to_one(labels, ce
 def test_an_empty_cluster_is_at_best_early_where_no_start_leads_to_one():
     answer = {"labels": [0, 0, 1, 1], "centers": [0.5, 10.5, nan]}
     assert outcome(PAIRS, **answer) == ("early",)
+    assert "give the starting centers" in str(check(PAIRS, **answer))
     assert check(PAIRS, **answer, initial=[0, 1, 10]).verdict == "wrong"
     assert outcome(PAIRS, labels=[0, 0, 1, 1], k=3) == ("early",)
     assert outcome(PAIRS, labels=[0, 0, 0, 0], k=3) == ("wrong",)
@@ -143,10 +144,28 @@ def test_a_known_mistake_is_named_and_no_other(cause, verdict, points, answer):
     assert outcome(points, **answer) == (verdict, cause)
 
 
-def test_manhattan_distance_is_named():
+def test_manhattan_distance_is_named_unless_one_label_of_an_early_stop_looks_the_same():
     """From (0, 0), the center (3, 3) is the nearer by 4.2 to 5, but by blocks it is 6 to 5."""
-    points = [(0, 0), (-10, 0), (3, 3)]
-    assert outcome(points, labels=[0, 0, 1]) == ("wrong", "manhattan")
+    points, labels = [(0, 0), (-10, 0), (3, 3)], [0, 0, 1]
+    assert outcome(points * 2, labels=labels * 2) == ("wrong", "manhattan")
+    assert outcome(points, labels=labels, initial=[(-5, 0), (3, 3)]) == ("wrong", "manhattan")
+    assert outcome(points, labels=labels) == ("early",)  # the first pass from (0, 0) and (3, 3)
+    assert check(points, centers=[(-5, 0), (3, 3)]).causes == ()
+
+
+def test_a_replay_must_give_every_center_and_with_its_own_points():
+    assert outcome(PAIRS, labels=[0, 0, 1, 1], centers=[10.5, 0.5]) == ("wrong",)
+    assert outcome([(0, 0), (0, 1), (9, 8), (9, 9)], centers=[(0, 0.5)], k=2) == ("wrong",)
+
+
+def test_a_centers_error_counts_in_the_spread_of_its_own_column():
+    """The columns' spreads are a million and 1, and float32 at its worst errs by over 0.005."""
+    points = [(x, y) for x in (-1e6, 1e6) for y in (999, 1001)] * 100
+    verdicts = [
+        check(points, centers=[center], precision="float32").verdict
+        for center in [(0.005, 1000), (0, 1000.0005), (0, 1000.005)]
+    ]
+    assert verdicts == ["pass", "pass", "imprecise"]
 
 
 def test_a_cap_on_iterations_is_named():

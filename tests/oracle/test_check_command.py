@@ -159,6 +159,20 @@ def test_labels_and_centers_come_in_files_as_programs_write_them(labels, centers
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def test_an_empty_clusters_center_may_be_nan_in_a_file():
+    Path("x").write_text("x,y,cluster\n0,0,0\n0,1,0\n9,8,2\n9,9,2\n")
+    Path("c").write_text("x,y\n0,0.5\nnan,nan\n9,8.5\n\n")
+    done = cli("check", "x", "--labels=cluster", "--centers=c", "--initial=0,0;50,50;9,9")
+    assert done.returncode == 0, done.stdout
+
+
+def test_names_beside_centers_are_refused_and_not_called_wrong():
+    Path("x").write_text("x,group\n0,low\n1,low\n8,high\n9,high\n")
+    Path("c").write_text("x\n0.5\n8.5\n")
+    with pytest.raises(KMeansError, match='"low" does not say which center'):
+        cli("check", "x", "--labels", "group", "--centers", "c")
+
+
 def test_npy_files_of_any_layout_get_the_same_report(tmp_path):
     numpy = need_module("numpy")
     points = numpy.array(iris())
