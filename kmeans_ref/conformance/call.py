@@ -66,12 +66,12 @@ def _compiled(code: str) -> tuple[CodeType, CodeType]:
     """The statements of CODE, and its last expression."""
     try:
         body = ast.parse(code).body
-        if not body or not isinstance(last := body.pop(), ast.Expr):
-            raise KMeansError('--call must end with the answer, as in "m = Model(k); m.fit(X); m"')
-        statements = compile(ast.Module(body, []), "<call>", "exec")
-        return statements, compile(ast.Expression(last.value), "<call>", "eval")
-    except SyntaxError as error:
-        raise KMeansError(f"--call is not Python: {error.msg}") from None
+        if body and isinstance(last := body.pop(), ast.Expr):
+            statements = compile(ast.Module(body, []), "<call>", "exec")
+            return statements, compile(ast.Expression(last.value), "<call>", "eval")
+    except (SyntaxError, ValueError) as error:
+        raise KMeansError(f"--call is not Python: {error}") from None
+    raise KMeansError('--call must end with the answer, as in "m = Model(k); m.fit(X); m"')
 
 
 def _is_harmless(node: ast.AST) -> bool:

@@ -12,7 +12,7 @@ from operator import contains
 from random import Random
 
 from ..api import kmeans
-from ..inputs import brief, read_whole
+from ..inputs import brief, read_flag, read_whole
 from ..lloyd import KMeansError, plus_plus
 from ..oracle.precision import Precision
 from ..rules import PRESETS, Rules
@@ -120,6 +120,8 @@ class Plan:
 
     def __post_init__(self) -> None:
         read_whole(self.seed, "seed", least=0)
+        for name in ("strict", "optimal", "own_start", "seeding", "integers", "no_empty"):
+            read_flag(getattr(self, name), name)
         sizes, _, counts = self.shapes
         if sizes[-1] < counts[0]:
             raise KMeansError(f"{sizes[-1]} points cannot fill {counts[0]} clusters")

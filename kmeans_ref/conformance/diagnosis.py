@@ -20,6 +20,7 @@ from .trial import Trial
 
 SAMPLE = 16  # trials of one kind, from which a conclusion is drawn
 HABITS = {"other-start", "hartigan", "tolerance", "fixed-iterations", "stale-labels"}
+ON_HARD_CASES = {"empty-to-origin", "nan-center"}  # any other shows on ordinary ones
 
 
 def sample(trials: Sequence[Trial]) -> Sequence[Trial]:
@@ -59,12 +60,14 @@ def _always_empty(trials: Sequence[Trial]) -> Iterator[Trial]:
 
 def _mistaken(trials: Sequence[Trial]) -> Iterator[Trial]:
     """Those that show a named mistake. From an unknown start, most of a recipe's cases must."""
+    tried = sum(trial.case.ordinary for trial in trials) >= SAMPLE
+    suspects = ON_HARD_CASES if tried else MISTAKES.keys() - HABITS
     for group in _grouped(trials, lambda trial: trial.case.recipe):
         doubtful = [t for t in group if t.remark in ("empty-cluster", "early-stop")]
         least = max(3, len(group) // 2 + 1) if group[0].case.own_start else 1
         if len(doubtful) >= least:
             votes = Counter(name for trial in doubtful for name in trial.mistakes)
-            for name in votes.keys() - HABITS:
+            for name in votes.keys() & suspects:
                 if votes[name] >= least and not _spared(name, trials):
                     yield from (trial for trial in doubtful if name in trial.mistakes)
 
@@ -104,7 +107,8 @@ def _named(faults: Sequence[Trial], trials: Sequence[Trial], bar: float) -> Iter
 def _holds(name: str, faults: Sequence[Trial]) -> bool:
     """Some cap fits any early answer, and many a mistake ends at another fixed point by chance."""
     fits = [trial for trial in faults if name in trial.mistakes]
-    if fits[0].case.own_start and MISTAKES[name].part == "stop" and len(fits) < 0.85 * len(faults):
+    easy = MISTAKES[name].part == "stop" or "centers" not in fits[0].reply.stated
+    if fits[0].case.own_start and easy and len(fits) < 0.85 * len(faults):
         return False
     if name == "fixed-iterations" and fits[0].case.own_start:
         return len(fits) == len(faults) >= SAMPLE / 2 and all(map(_is_first_pass, fits))

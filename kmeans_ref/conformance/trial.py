@@ -179,7 +179,9 @@ class Trial:
             return self._lost_digits() or "other-path"
         may_be_empty = case.own_start or case.empties
         if may_be_empty and self.filled < len(case.initial) and report.broken != {"inertia"}:
-            return "empty-cluster" if len(halves) < 2 else self._lost_digits()
+            # A point that has just been taken for the empty cluster still has its old label.
+            took = not case.ordinary and any(center in case.points for center in self.centers)
+            return "empty-cluster" if len(halves) < 2 or took else self._lost_digits()
         if case.ordinary:
             return ""
         if report.verdict == "imprecise" and not self._is_short_of_rest():

@@ -148,3 +148,16 @@ def test_a_program_for_one_shape_is_told_how_to_say_so():
 def test_a_cap_is_not_taken_for_a_signed_shift_though_some_start_makes_that_fit():
     outcome = judged(student("one-pass", start="sample", gives=["centers"]), OWN)
     assert (outcome.causes, outcome.part) == (("fixed-iterations",), "stop")
+
+
+@slow
+def test_a_cluster_that_is_split_to_fill_an_empty_one_fits_no_mistake():
+    def splits(points, initial):  # as faiss does, by a thousandth either way
+        answer = student(start="first-rows")(points, initial)
+        centers, labels = answer["centers"], answer["labels"]
+        for j in set(range(len(centers))) - set(labels):
+            pair = ([x * (1 + sign / 1024) for x in centers[labels[0]]] for sign in (1, -1))
+            centers[j], centers[labels[0]] = pair
+        return {"centers": centers}
+
+    assert judged(splits, OWN).ok

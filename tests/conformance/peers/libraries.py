@@ -28,6 +28,12 @@ CALLS = [
         "m['output'], m['centroid']",
     ),
     (
+        "mlpack",
+        "initial_centroids=C",
+        "import mlpack; m = mlpack.kmeans(clusters=k, input_=X, initial_centroids=C, "
+        "labels_only=True); m['output'], m['centroid']",
+    ),
+    (
         "nltk",
         "KMeansClusterer",
         "from nltk.cluster import KMeansClusterer as K, euclidean_distance as e; "
