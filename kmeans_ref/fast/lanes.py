@@ -23,7 +23,7 @@ from array import array
 from collections.abc import Iterator, Sequence
 from itertools import repeat
 from math import ceil, dist, floor, frexp, fsum, sqrt
-from operator import mul, sub
+from operator import itemgetter, mul, sub
 
 from ..lloyd import Number, Row
 
@@ -92,7 +92,7 @@ class Lanes:
         self.step = _power_above(min(self.radius, HUGE)) / GRID
 
         self.ones = int.from_bytes(b"\1\0\0\0" * len(points), "little")
-        self.tops, self.doubts = self.ones << 31, self.ones * DOUBT
+        self.tops, self.doubts, self.zeros = self.ones << 31, self.ones * DOUBT, self.ones * ZERO
         self.columns = list(map(self._pack, columns, self.middle)) if self.radius < HUGE else []
         # Both factors of a score are at most GRID steps long, and rounding moves each by at most
         # √d / 2. So it is off by at most GRID·√d + d / 4, and 100 for doubles. We compare two.
@@ -120,14 +120,14 @@ class Lanes:
             return home * self.ones
         # In few dimensions it pays that the home's slopes are zero; in many, that slopes last.
         origin = centers[home] if self.few else self.middle
-        span = max([1 / HUGE, *[dist(origin, centers[j]) for j in rivals]])
+        span = max(1 / HUGE, *map(dist, repeat(origin), itemgetter(*rivals)(centers)))
         zoom = GRID / (span if self.few else _power_above(span))
         unit = zoom / (2 * self.step)
         if (least + span) ** 2 * unit > 2**54:  # below this, doubles round by under 100 steps
             return self.doubts
-        scores = []
-        for j in rivals:
-            slopes = [round((o - c) * zoom) for o, c in zip(origin, centers[j])]
+        scores = [self.zeros] if self.few else []  # the home's score comes first
+        for j in rivals[len(scores) :]:
+            slopes = [floor((o - c) * zoom + 0.5) for o, c in zip(origin, centers[j])]
             lead = (floor((gaps[j] * gaps[j] - least * least) * unit) + ZERO) * self.ones
             if self.few:
                 scores.append(sum(map(mul, self.columns, slopes), lead))
@@ -164,19 +164,13 @@ class Lanes:
     def _vote(self, rivals: list[int], scores: list[int]) -> int:
         tops = self.tops
         bar = lowest(scores, tops) + self.error | tops
-        voted = doubts = 0
-        bits = [0] * max(rivals).bit_length()  # of the labels, each at the top of its lane
+        voted = doubts = labels = 0
         for j, score in zip(rivals, scores):
             if votes := (bar - score) & tops:
                 doubts |= voted & votes
                 voted |= votes
-                for place in range(j.bit_length()):
-                    if j >> place & 1:
-                        bits[place] |= votes
-        labels = doubts >> 1
-        for place, bit in enumerate(bits):
-            labels |= bit >> 31 - place
-        return labels
+                labels |= votes * j
+        return labels >> 31 | doubts >> 1
 
 
 def _power_above(length: float) -> float:
