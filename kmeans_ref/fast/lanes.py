@@ -22,7 +22,7 @@ import struct
 from array import array
 from collections.abc import Iterator, Sequence
 from itertools import repeat
-from math import ceil, dist, floor, frexp, fsum, sqrt
+from math import ceil, dist, floor, frexp, sqrt
 from operator import itemgetter, mul, sub
 
 from ..lloyd import Number, Row
@@ -127,13 +127,15 @@ class Lanes:
             return self.doubts
         scores = [self.zeros] if self.few else []  # the home's score comes first
         for j in rivals[len(scores) :]:
-            slopes = [floor((o - c) * zoom + 0.5) for o, c in zip(origin, centers[j])]
-            lead = (floor((gaps[j] * gaps[j] - least * least) * unit) + ZERO) * self.ones
+            score = (floor((gaps[j] * gaps[j] - least * least) * unit) + ZERO) * self.ones
             if self.few:
-                scores.append(sum(map(mul, self.columns, slopes), lead))
+                for column, o, c in zip(self.columns, origin, centers[j]):
+                    score += column * floor((o - c) * zoom + 0.5)
             else:
+                slopes = [floor((o - c) * zoom + 0.5) for o, c in zip(origin, centers[j])]
                 known[j] = slopes, self._product(slopes, *known.get(j, ([0] * len(slopes), 0)))
-                scores.append(known[j][1] + lead)
+                score += known[j][1]
+            scores.append(score)
         if len(known) > 16 * len(self.columns):  # more memory than the points themselves take
             known.clear()
         return self._vote(rivals, scores)
@@ -155,10 +157,11 @@ class Lanes:
         rivals = []
         for j in [j for j, gap in enumerate(gaps) if gap <= reach]:
             lead, c = gaps[j] * gaps[j] - home_square, centers[j]
-            if lead <= width * dist(h, c) and (
-                not self.few or lead <= fsum(map(mul, self.sides, map(abs, map(sub, h, c))))
-            ):
-                rivals.append(j)
+            if lead <= width * dist(h, c):
+                for side, a, b in zip(self.sides, h, c):
+                    lead -= side * abs(a - b)
+                if lead <= 0 or not self.few:
+                    rivals.append(j)
         return sorted(rivals, key=gaps.__getitem__)
 
     def _vote(self, rivals: list[int], scores: list[int]) -> int:
