@@ -100,25 +100,29 @@ def causes(trials: Sequence[Trial]) -> tuple[str, ...]:
 def _named(faults: Sequence[Trial], trials: Sequence[Trial], bar: float) -> Iterator[str]:
     """The mistakes that give more than so many of these faults, the best first."""
     for name, count in Counter(name for trial in faults for name in trial.mistakes).most_common():
-        if count > bar and _holds(name, faults) and not _spared(name, trials):
+        if count > bar and _holds(name, faults, trials) and not _spared(name, trials):
             yield name
 
 
-def _holds(name: str, faults: Sequence[Trial]) -> bool:
+def _holds(name: str, faults: Sequence[Trial], trials: Sequence[Trial]) -> bool:
     """Some cap fits any early answer, and many a mistake ends at another fixed point by chance."""
     fits = [trial for trial in faults if name in trial.mistakes]
     easy = MISTAKES[name].part == "stop" or "centers" not in fits[0].reply.stated
     if fits[0].case.own_start and easy and len(fits) < 0.85 * len(faults):
         return False
     if name == "fixed-iterations" and fits[0].case.own_start:
-        return len(fits) == len(faults) >= SAMPLE / 2 and all(map(_is_first_pass, fits))
+        often = sum(t.case.ordinary and not t.ok for t in trials) > len(trials) / 8
+        return often and sum(map(_is_first_pass, faults)) >= 0.85 * len(faults)
     if name == "fixed-iterations":
         [(_, count)] = Counter(trial.report.passes for trial in fits).most_common(1)
         return count > 0.8 * len(fits)
     if name == "signed-shift" and fits[0].case.own_start:
-        # From some start it gives any early answer. But it is blind to moves in one direction only.
-        rising = sum(sum(map(sum, t.next_centers)) > sum(map(sum, t.centers)) for t in fits)
-        return len(fits) >= 6 and min(rising, len(fits) - rising) <= len(fits) / 6
+        # From some start it gives any early answer. But it is blind in one direction only, and on
+        # a line the centers go on in the direction that they had.
+        lines = [t for t in trials if t.case.ordinary and t.case.shape[1] == 1 and not t.ok]
+        answers = [t for t in lines if not t.reply.trouble and "shape" not in t.report.broken]
+        rising = [sum(map(sum, t.next_centers)) > sum(map(sum, t.centers)) for t in answers]
+        return len(rising) >= min(4, len(fits)) and len(set(rising)) == 1
     return name not in HABITS or len(fits) > 0.8 * len(faults)
 
 

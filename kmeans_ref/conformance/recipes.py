@@ -198,7 +198,7 @@ ORDINARY = {  # drawn again until they are ordinary
     "distance/thousands": Recipe(partial(scattered, high=9000), 4),
     "stop/one-center-rests": Recipe(one_rests, 8, n=(5, 10), k=(2, 3), wanted=rests_early),
     "stop/lone-point": Recipe(partial(outlier, far=300), 8, k=(3, 3), wanted=rests_early),
-    "stop/downward": Recipe(partial(creeping, way=-1), 4, n=(7, 12), k=(2, 3)),
+    "stop/downward": Recipe(partial(creeping, way=-1), 16, n=(7, 12), d=(1, 1), k=(2, 3)),
     "stop/four-passes": Recipe(scattered, 6, n=(9, 14), wanted=partial(takes, 4)),
     "stop/eight-passes": Recipe(creeping, 4, (12, 16), k=(3, 4), wanted=partial(takes, 8)),
     "random/whole": Recipe(scattered, 20, n=(6, 24), d=(1, 4), k=(2, 5)),

@@ -162,7 +162,8 @@ def _notes(plan: Plan, trials: Sequence[Trial]) -> Iterator[str]:
         if any("end`" in trial.reply.note or "no line has" in trial.reply.note for trial in faults):
             yield WAYS
     if len(trials) < len(plan.cases):
-        yield f"{len(plan.cases) - len(trials)} more were not run, after a hang or so many faults."
+        why = "a hang" if any(trial.reply.endless for trial in trials) else "so many faults"
+        yield f"{len(plan.cases) - len(trials)} more were not run, after {why}."
     if not faults or len(faults) == len(trials):
         return
     if any(trial.remark in ("rounding", "float32") for trial in faults):
