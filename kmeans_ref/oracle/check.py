@@ -13,20 +13,14 @@ from . import messages
 from .answer import ALL_NAN, FIELDS, readings
 from .causes import named
 from .confirm import is_confirmed
-from .faults import HALVES
-from .messages import BLURRED
 from .mistakes import MISTAKES
 from .precision import Precision
 from .problem import Problem, pose
 from .report import Report
-from .verdict import Ruling, best_ruling, is_close
+from .verdict import Verdict, decide
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-UNCONFIRMED = (
-    "lloyd.py does not bear out the fast scan; that is a bug in kmeans_ref, not in the answer"
-)
 
 
 def check(
@@ -76,48 +70,38 @@ def judge(
     except KMeansError as error:
         cause = ("nan-center",) if causes and str(error) == ALL_NAN else ()
         return Report("wrong", cause, (str(error),), broken=frozenset({"shape"}))
-    ruling, path = best_ruling(problem, answers)
-    m, verdict = ruling.measures, ruling.verdict
-    if not (m.problem.small or is_confirmed(m, ruling.faults, sample=verdict != "wrong")):
-        return Report("undecided", (), (UNCONFIRMED,))
+    verdict, path = decide(problem, answers)
+    m, name = verdict.measures, verdict.name
+    if not (m.problem.small or is_confirmed(m, verdict.faults, sample=name != "wrong")):
+        return Report("undecided", (), (messages.UNCONFIRMED,))
 
-    # An early stop that no path shows is only the kindest guess. A named mistake overrules it.
-    guessed = verdict in ("early", "undecided") and not (ruling.passes or BLURRED in ruling.notes)
-    guessed = guessed and "path" not in ruling.broken
-    wanted = guessed or (causes and verdict in ("early", "wrong"))
-    names = named(ruling, path, replayed=causes) if wanted else ()
-    if guessed and any(MISTAKES[name].part != "stop" for name in names):
-        verdict = "wrong"
-    if allow_early and verdict == "imprecise" and _could_be_early(ruling):
-        verdict = "early"  # or an answer nearer to rest would fare worse than one farther away
+    wanted = verdict.is_a_guess or (causes and name in ("early", "wrong"))
+    mistakes = named(verdict, path, replayed=causes) if wanted else ()
+    if verdict.is_a_guess and any(MISTAKES[mistake].part != "stop" for mistake in mistakes):
+        name = "wrong"
+    if allow_early and verdict.could_be_early:
+        name = "early"  # or an answer nearer to rest would fare worse than one farther away
     return Report(
-        verdict=verdict,
-        causes=names if causes else (),
-        findings=tuple(_findings(ruling)),
+        verdict=name,
+        causes=mistakes if causes else (),
+        findings=tuple(_findings(verdict)),
         moved=m.moved,
         drift=m.drift,
         gain=m.gain,
-        unchecked_from=ruling.fork,
+        unchecked_from=verdict.fork,
         allow_early=allow_early,
-        broken=ruling.broken,
-        passes=ruling.passes,
-        shift=m.shift,
-        needs=ruling.needs,
+        broken=verdict.broken,
+        passes=verdict.passes,
+        needs=verdict.needs,
     )
 
 
-def _could_be_early(ruling: Ruling) -> bool:
-    kinds = ruling.broken | {fault.kind for fault in ruling.faults}
-    return kinds <= HALVES and ruling.measures.problem.k > 1 and is_close(ruling.measures)
-
-
-def _findings(ruling: Ruling) -> Iterator[str]:
-    yield from messages.findings(ruling.measures, ruling.faults)
-    yield from ruling.notes
-    needs = ruling.needs
-    if ruling.passes:
-        given = f"with {needs} declared, " if needs and str(needs) else ""
-        state = f"Lloyd's state after pass {ruling.passes}"
+def _findings(verdict: Verdict) -> Iterator[str]:
+    yield from messages.findings(verdict.measures, verdict.faults)
+    yield from verdict.notes
+    if verdict.passes:
+        given = f"with {verdict.needs} declared, " if str(verdict.needs or "") else ""
+        state = f"Lloyd's state after pass {verdict.passes}"
         yield f"{given}this is {state}, but the run is not over there"
-    if ruling.verdict == "imprecise" and _could_be_early(ruling) and ruling.measures.moved:
+    if verdict.could_be_early and verdict.measures.moved:
         yield "a run that stopped early would look the same"

@@ -18,6 +18,7 @@ NEEDS_START = "these rules can stop short of a fixed point; give the starting ce
 MAY_END_EMPTY = "a right run can end with an empty cluster; give the starting centers to be sure"
 NEAR_TIE = "these rules give another answer here, but on the way rounding decides a near-tie"
 BLURRED = "the centers have too few digits to tell whose points are whose; give the labels too"
+UNCONFIRMED = "lloyd.py does not bear out the fast scan; the bug is kmeans_ref's, not the answer's"
 CANCELLATION = (
     "rounding explains this if squared distances are taken as x*x - 2*x*c + c*c, "
     "which cancels far from the origin; subtract first, and then square"

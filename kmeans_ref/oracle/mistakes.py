@@ -91,7 +91,7 @@ def _mean(column: Column) -> Number:
     return column.total / column.weight
 
 
-class Form(NamedTuple):
+class Variant(NamedTuple):
     """One way to make a mistake. With no name, it is the right pass."""
 
     name: str = ""
@@ -101,20 +101,20 @@ class Form(NamedTuple):
     rare: bool = False  # so that it is named only on good evidence
 
 
-def assigning(d: int) -> Iterator[Form]:
-    yield Form("center-skipped", lambda p, cs: _nearest(p, cs[:-1] or cs))
-    yield Form("center-skipped", lambda p, cs: _nearest(p, cs[1:]) + 1 if cs[1:] else 0)
-    yield Form("best-not-updated", _last_to_beat_the_first)
+def assigning(d: int) -> Iterator[Variant]:
+    yield Variant("center-skipped", lambda p, cs: _nearest(p, cs[:-1] or cs))
+    yield Variant("center-skipped", lambda p, cs: _nearest(p, cs[1:]) + 1 if cs[1:] else 0)
+    yield Variant("best-not-updated", _last_to_beat_the_first)
     for infinity in (1e2, 1e3, 1e4, 32767, 1e5, 1e6, 1e7, 1e8, 1e9, 2**31, 1e10):
         for limit in infinity, infinity**0.5:
-            yield Form("small-infinity", partial(_nearest_within, limit), rare=True)
+            yield Variant("small-infinity", partial(_nearest_within, limit), rare=True)
     if d > 1:
-        yield Form("manhattan", _by_blocks)
-        yield Form("manhattan", lambda p, cs: len(cs) - 1 - _by_blocks(p, cs[::-1]))
-        yield Form("axis-ignored", partial(_nearest_in, slice(1, d)), rare=True)
+        yield Variant("manhattan", _by_blocks)
+        yield Variant("manhattan", lambda p, cs: len(cs) - 1 - _by_blocks(p, cs[::-1]))
+        yield Variant("axis-ignored", partial(_nearest_in, slice(1, d)), rare=True)
     for kept in sorted({1, 2, 3, d - 1, *(d - d % block for block in (4, 8, 16, 32, 64))}):
         if 0 < kept < d:
-            yield Form("axis-ignored", partial(_nearest_in, slice(kept)))
+            yield Variant("axis-ignored", partial(_nearest_in, slice(kept)))
 
 
 def _by_blocks(point: Row, centers: Centers) -> int:
@@ -135,26 +135,26 @@ def _last_to_beat_the_first(point: Row, centers: Centers) -> int:
     return max(j for j, gap in enumerate(gaps) if gap < gaps[0] or j == 0)
 
 
-def updating(n: int, k: int) -> Iterator[Form]:
-    yield Form("integer-means", move=lambda c: trunc(_mean(c)))
-    yield Form("floor-means", move=lambda c: floor(_mean(c)))
-    yield Form("rounded-means", move=lambda c: round(_mean(c)))
-    yield Form("rounded-means", move=lambda c: trunc(_mean(c) + (0.5 if c.total > 0 else -0.5)))
-    yield Form("rounded-means", move=lambda c: floor(_mean(c) + 0.5))
+def updating(n: int, k: int) -> Iterator[Variant]:
+    yield Variant("integer-means", move=lambda c: trunc(_mean(c)))
+    yield Variant("floor-means", move=lambda c: floor(_mean(c)))
+    yield Variant("rounded-means", move=lambda c: round(_mean(c)))
+    yield Variant("rounded-means", move=lambda c: trunc(_mean(c) + (0.5 if c.total > 0 else -0.5)))
+    yield Variant("rounded-means", move=lambda c: floor(_mean(c) + 0.5))
     for lean in 0.5, 0, 1:
-        yield Form("medians", move=partial(_median, lean))
-    yield Form("weights-ignored", move=lambda c: sum(c.values) / len(c.values))
+        yield Variant("medians", move=partial(_median, lean))
+    yield Variant("weights-ignored", move=lambda c: sum(c.values) / len(c.values))
     for extra in (1, -1, *(10.0**-places for places in range(1, 11))):
-        yield Form("wrong-count", move=partial(_counting, extra), rare=abs(extra) < 0.1)
-    yield Form("wrong-count", move=lambda c: c.total / n)
-    yield Form("wrong-count", move=lambda c: c.total / k, rare=True)
-    yield Form("wrong-count", move=lambda c: (c.old + c.total) / (c.weight + 1), rare=True)
-    yield Form("pairwise-average", move=lambda c: reduce(_midway, c.values, c.old))
-    yield Form("pairwise-average", move=lambda c: reduce(_midway, c.values))
-    yield Form("sums-not-reset", move=lambda c: (c.old + c.total) / c.weight)
-    yield Form("sums-not-reset", carries=1)
-    yield Form("sums-not-reset", carries=2)
-    yield Form("empty-to-origin")
+        yield Variant("wrong-count", move=partial(_counting, extra), rare=abs(extra) < 0.1)
+    yield Variant("wrong-count", move=lambda c: c.total / n)
+    yield Variant("wrong-count", move=lambda c: c.total / k, rare=True)
+    yield Variant("wrong-count", move=lambda c: (c.old + c.total) / (c.weight + 1), rare=True)
+    yield Variant("pairwise-average", move=lambda c: reduce(_midway, c.values, c.old))
+    yield Variant("pairwise-average", move=lambda c: reduce(_midway, c.values))
+    yield Variant("sums-not-reset", move=lambda c: (c.old + c.total) / c.weight)
+    yield Variant("sums-not-reset", carries=1)
+    yield Variant("sums-not-reset", carries=2)
+    yield Variant("empty-to-origin")
 
 
 def _median(lean: float, column: Column) -> Number:
@@ -177,23 +177,23 @@ def columns(data: Dataset, members: Sequence[int], center: Row) -> list[Column]:
     return [Column(xs, sum(map(mul, xs, weights)), weight, old) for xs, old in pairs if weight]
 
 
-def replay(form: Form, data: Dataset, start: Centers, most: int) -> list[Centers]:
+def replay(variant: Variant, data: Dataset, start: Centers, most: int) -> list[Centers]:
     """The start, and the centers after each pass of a program with this mistake."""
     carried: dict[tuple[int, int], Column] = {}
 
     def moved(j: int, t: int, column: Column) -> Number:
-        if form.carries and (before := carried.get((j, t))):
-            weight = column.weight + before.weight * (form.carries - 1)
+        if variant.carries and (before := carried.get((j, t))):
+            weight = column.weight + before.weight * (variant.carries - 1)
             column = column._replace(total=column.total + before.total, weight=weight)
         carried[j, t] = column
-        return form.move(column) if isfinite(column.total) else column.old
+        return variant.move(column) if isfinite(column.total) else column.old
 
     def one_pass(centers: Centers) -> Centers:
-        groups = group([form.pick(point, centers) for point in data.doubles], len(centers))
+        groups = group([variant.pick(point, centers) for point in data.doubles], len(centers))
         means = []
         for j, (members, center) in enumerate(zip(groups, centers)):
             mean = [moved(j, t, column) for t, column in enumerate(columns(data, members, center))]
-            empty = (0,) * len(center) if form.name == "empty-to-origin" else center
+            empty = (0,) * len(center) if variant.name == "empty-to-origin" else center
             means.append(tuple(mean) or empty)
         return tuple(means)
 

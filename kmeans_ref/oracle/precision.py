@@ -46,6 +46,13 @@ class Precision:
         last = max(min(places), _shown(value)[1]) if self.guessed else min(places)
         return float(f"5.000001e{-last - 1}") + ulp(value)  # reading it back rounds once more
 
+    def looser(self, centers: Sequence[Number], inertia: Number | None) -> list[Precision]:
+        """What a program may have failed to declare, the likeliest first. Its centers and its
+        inertia may be printed to different digits."""
+        parts = [[*centers, inertia], centers, [inertia]] if inertia else [centers]
+        guesses = dict.fromkeys(p for part in parts if part for p in self.suggested_by(part))
+        return [*guesses, *(replace(p, cancels=True) for p in (self, *guesses))]
+
     def suggested_by(self, values: Sequence[Number]) -> Iterator[Precision]:
         """Looser precisions that these numbers point to: few digits, or the values of a float32."""
         significant, digits = map(max, zip((0, 0), *(_shown(x) for x in values if x < inf)))

@@ -30,7 +30,7 @@ CHUNK = 2**19  # values
 
 
 @dataclass(frozen=True)
-class Table:
+class ChunkedTable:
     """Points and their weights: in a list, a NumPy array or a .npy file."""
 
     count: int
@@ -38,7 +38,7 @@ class Table:
     cut: Callable[[int, int], Chunk]
 
     @classmethod
-    def of(cls, points: object, weights: object, read: Reader) -> Table:
+    def of(cls, points: object, weights: object, read: Reader) -> ChunkedTable:
         values: Callable[[int, int], Callable[[], Iterable[Number]]]
         if isinstance(points, Npy):
             (n, d), values = (points.rows, points.columns), partial(partial, points.read)
@@ -51,7 +51,7 @@ class Table:
         return cls(n, d, lambda a, b: partial(_checked, values(a, b), a, d, w and w[a:b], read))
 
     @classmethod
-    def holding(cls, data: Dataset) -> Table:
+    def holding(cls, data: Dataset) -> ChunkedTable:
         values, d, w = data.values, data.dimensions, data.weights
         if max(max(values), -min(values), *w or ()) > float_info.max:
             raise KMeansError("a number is too large for a double; scale the data down to check it")
@@ -113,7 +113,7 @@ def exactly(rules: Rules | None) -> Arithmetic:
 
 @dataclass(frozen=True)
 class Problem:
-    table: Table
+    table: ChunkedTable
     k: int  # 0, if only the answer can tell
     initial: Centers | None = None
     rules: Rules | None = None  # None admits every convention
@@ -165,9 +165,9 @@ def pose(
     """Check the question."""
     given = None if rules is None else Rules.named(rules)
     read = exactly(given).read
-    table = Table.of(points, weights, read)
+    table = ChunkedTable.of(points, weights, read)
     k = None if k is None else read_whole(k, "k")
     start = None if initial is None else read_centers(initial, table.cut(0, 1)(), read, k=k)
     if start:
-        Table.holding(Dataset.of(start))  # which refuses what no double can hold
+        ChunkedTable.holding(Dataset.of(start))  # which refuses what no double can hold
     return Problem(table, k or len(start or ()), start, given, precision)

@@ -33,7 +33,6 @@ class Report:
     # For judging a program by many answers.
     broken: frozenset[str] = field(default=frozenset(), repr=False)  # the properties that fail
     passes: int | None = field(default=None, repr=False)  # after which Lloyd shows this answer
-    shift: float | None = field(default=None, repr=False)  # a center's longest move in one more
     needs: Precision | None = field(default=None, repr=False)  # a looser one that explains it
 
     @property

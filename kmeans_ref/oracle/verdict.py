@@ -1,4 +1,8 @@
-"""Pass, early, imprecise, undecided or wrong: from the faults of an answer to its verdict."""
+"""Pass, early, imprecise, undecided or wrong: from the faults of an answer to its verdict.
+
+With no fault an answer passes, and with both halves broken it is wrong. Between the two, it depends
+on whether a start was given. What does not pass is tried again, allowing for more rounding.
+"""
 
 from __future__ import annotations
 
@@ -22,10 +26,10 @@ CLOSE = Fraction("0.15")  # of the labels and of the inertia, which one more pas
 
 
 @dataclass(frozen=True)
-class Ruling:
-    """A verdict, and what it rests on."""
+class Verdict:
+    """One of `VERDICTS`, and what it rests on."""
 
-    verdict: str
+    name: str
     allowance: Allowance
     faults: Sequence[Fault] = ()
     broken: frozenset[str] = frozenset()  # the kinds of fault that no rounding excuses
@@ -35,152 +39,166 @@ class Ruling:
     needs: Precision | None = None  # a looser one, which explains the answer
 
     @classmethod
-    def of(cls, allowance: Allowance, faults: Sequence[Fault]) -> Ruling:
+    def of(cls, allowance: Allowance, faults: Sequence[Fault]) -> Verdict:
         broken = frozenset(fault.kind for fault in faults if not fault.excused)
-        verdict = "wrong" if broken else "imprecise" if faults else "pass"
-        return cls(verdict, allowance, faults, broken)
+        return cls(
+            "wrong" if broken else "imprecise" if faults else "pass", allowance, faults, broken
+        )
 
     @property
     def measures(self) -> Measures:
         return self.allowance.measures
 
-    def saying(self, verdict: str, *notes: str, broken: str | None = None) -> Ruling:
+    @property
+    def is_a_guess(self) -> bool:
+        """Whether it takes the answer for an early stop, though no path shows that."""
+        shown = self.passes or "path" in self.broken or messages.BLURRED in self.notes
+        return self.name in ("early", "undecided") and not shown
+
+    @property
+    def could_be_early(self) -> bool:
+        """Whether it blames rounding for what an early stop would explain as well."""
+        kinds = self.broken | {fault.kind for fault in self.faults}
+        return self.name == "imprecise" and kinds <= HALVES and _is_early(self)
+
+    def saying(self, name: str, *notes: str, broken: str | None = None) -> Verdict:
         kinds = self.broken | {broken} if broken else self.broken
-        return replace(self, verdict=verdict, notes=(*self.notes, *notes), broken=kinds)
+        return replace(self, name=name, notes=(*self.notes, *notes), broken=kinds)
 
 
-def best_ruling(problem: Problem, answers: Sequence[Answer]) -> tuple[Ruling, Path | None]:
+def decide(problem: Problem, answers: Sequence[Answer]) -> tuple[Verdict, Path | None]:
     """The verdict on whichever reading of an answer fares best, and the path if there is one."""
     problem = replace(problem, k=problem.k or len(answers[0].names))
     path = Path(problem) if problem.initial else None
-    rulings = [_rule(measure(problem, answer), path) for answer in answers]
-    return min(rulings, key=lambda r: (VERDICTS.index(r.verdict), len(r.faults))), path
+    verdicts = [_at_any_precision(measure(problem, answer), path) for answer in answers]
+    return min(verdicts, key=lambda v: (VERDICTS.index(v.name), len(v.faults))), path
 
 
-def _rule(m: Measures, path: Path | None) -> Ruling:
+def _at_any_precision(m: Measures, path: Path | None) -> Verdict:
     """The verdict under the declared precision, unless a looser one explains the answer."""
-    ruling = _under(m.problem.precision, m, path)
-    if ruling.verdict == "imprecise":
-        ruling = ruling.saying("imprecise", messages.WORST_CASE)
-    elif ruling.verdict != "pass" and not ruling.passes:
-        ruling = _with_more_rounding(ruling, m, path)
+    verdict = _at(m.problem.precision, m, path)
+    if verdict.name == "imprecise":
+        verdict = verdict.saying("imprecise", messages.WORST_CASE)
+    elif verdict.name != "pass" and not verdict.passes:
+        verdict = _with_more_rounding(verdict, path)
     # In float32 the worst case covers whole clusters of everyday data, so it proves too little.
-    single = (ruling.needs or m.problem.precision).name == "float32"
-    if ruling.verdict == "imprecise" and single and not (m.problem.small or is_close(m)):
-        kinds = frozenset(fault.kind for fault in ruling.faults)
-        return replace(ruling, verdict="wrong", broken=kinds, notes=(messages.COARSE,))
-    return ruling
+    single = (verdict.needs or m.problem.precision).name == "float32"
+    if verdict.name == "imprecise" and single and not (m.problem.small or _is_close(m)):
+        kinds = frozenset(fault.kind for fault in verdict.faults)
+        return replace(verdict, name="wrong", broken=kinds, notes=(messages.COARSE,))
+    return verdict
 
 
-def _with_more_rounding(declared: Ruling, m: Measures, path: Path | None) -> Ruling:
-    """Try cancellation, and few digits or float32 where the numbers point to them."""
-    own, best = m.problem.precision, declared
-    cancelling = replace(own, cancels=True)
-    centers, inertia = list(chain(*m.answer.centers)), m.answer.inertia
-    parts = [[*centers, inertia], centers, [inertia]] if inertia else [centers]
-    guesses = dict.fromkeys(guess for part in parts if part for guess in own.suggested_by(part))
-    for needs in [*guesses, cancelling, *(replace(guess, cancels=True) for guess in guesses)]:
-        looser = _under(needs, m, path)
-        rounded = replace(declared, verdict="imprecise", needs=needs)
-        if looser.verdict == "pass" and needs == cancelling and "path" not in declared.broken:
+def _with_more_rounding(declared: Verdict, path: Path | None) -> Verdict:
+    """The first looser precision under which the answer passes; or else one that explains it."""
+    m, best = declared.measures, declared
+    own = m.problem.precision
+    for needs in own.looser(list(chain(*m.answer.centers)), m.answer.inertia):
+        looser, only_cancels = _at(needs, m, path), needs == replace(own, cancels=True)
+        passes = looser.name == "pass"
+        if passes and only_cancels and "path" not in declared.broken:
             return looser  # most fast programs work so, and here it has done next to no harm
-        if looser.verdict == "pass":
-            return rounded.saying("imprecise", *messages.rounding(needs, own, passes=True))
+        notes = messages.rounding(needs, own, passes)
+        imprecise = replace(declared, needs=needs).saying("imprecise", *notes)
+        if passes:
+            return imprecise
 
         left = looser.broken - {"empty"}
         mended = left < declared.broken - {"empty"}
         # Where cancellation makes noise of the labels, any centers may follow.
-        excused = looser.verdict == "imprecise" or (needs.cancels and mended and left == {"mean"})
-        if best.verdict == "wrong" and looser.verdict == "early" and (mended or looser.passes):
+        excused = looser.name == "imprecise" or (needs.cancels and mended and left == {"mean"})
+        if best.name == "wrong" and looser.name == "early" and (mended or looser.passes):
             best = replace(looser, needs=needs)
-        elif excused and (best.verdict == "wrong" or (needs == cancelling and not left)):
-            best = rounded.saying("imprecise", *messages.rounding(needs, own, passes=False))
+        elif excused and (best.name == "wrong" or (only_cancels and not left)):
+            best = imprecise
     return best
 
 
-def _under(precision: Precision, m: Measures, path: Path | None) -> Ruling:
+def _at(precision: Precision, m: Measures, path: Path | None) -> Verdict:
     """The verdict, allowing for this precision and no more."""
-    if path and m.problem.rules and (ruling := _as_the_rules_end(precision, m, path)):
-        return ruling
-    ruling = _by_its_faults(Allowance(m, precision), path)
-    if ruling.verdict == "pass" or m.answer.labels or m.problem.size > MODERATE:
-        return ruling
+    if path and m.problem.rules and (verdict := _as_the_rules_end(precision, m, path)):
+        return verdict
+    verdict = _by_its_faults(Allowance(m, precision), path)
+    if verdict.name == "pass" or m.answer.labels or m.problem.size > MODERATE:
+        return verdict
 
     # Centers alone are right if they are the means under some way to break the near-ties.
-    labellings, blurred = other_labellings(ruling.allowance, ruling.faults, path)
+    labellings, blurred = other_labellings(verdict.allowance, verdict.faults, path)
     for labels in labellings:
         other = _by_its_faults(Allowance(measure(m.problem, m.answer, labels), precision), path)
-        if other.verdict == "pass":
+        if other.name == "pass":
             return other
-    return ruling.saying("undecided", messages.BLURRED) if blurred and not ruling.passes else ruling
+    if blurred and not verdict.passes:
+        return verdict.saying("undecided", messages.BLURRED)
+    return verdict
 
 
-def _by_its_faults(allowance: Allowance, path: Path | None) -> Ruling:
-    ruling = Ruling.of(allowance, allowance.faults())
-    if ruling.broken >= HALVES:  # no state of any run is like that
-        return ruling
-    return _from_start(ruling, path) if path else _without_start(ruling)
+def _by_its_faults(allowance: Allowance, path: Path | None) -> Verdict:
+    verdict = Verdict.of(allowance, allowance.faults())
+    if verdict.broken >= HALVES:  # no state of any run is like that
+        return verdict
+    return _from_start(verdict, path) if path else _without_start(verdict)
 
 
-def _without_start(ruling: Ruling) -> Ruling:
-    m = ruling.measures
+def _without_start(verdict: Verdict) -> Verdict:
+    m = verdict.measures
     rules, filled = m.problem.rules, len(m.filled)
     if filled < m.problem.k:
-        if filled > 1 and not ruling.broken:
-            return ruling.saying("early", messages.empty(m), messages.MAY_END_EMPTY, broken="empty")
-        early = filled > 1 and _short_of_rest(ruling).verdict == "early"
-        return ruling.saying("early" if early else "wrong", messages.empty(m), broken="empty")
-    if not ruling.broken:
-        return ruling
+        if filled > 1 and not verdict.broken:
+            return verdict.saying(
+                "early", messages.empty(m), messages.MAY_END_EMPTY, broken="empty"
+            )
+        early = filled > 1 and _is_early(verdict)
+        return verdict.saying("early" if early else "wrong", messages.empty(m), broken="empty")
+    if not verdict.broken:
+        return verdict
     if rules and (rules.max_iterations or rules.tolerance):
         lagging = {"nearest" if rules.returns == "means" else "mean"}
-        if rules.returns == "previous" and ruling.broken == lagging and m.shift < rules.tolerance:
-            return Ruling("pass", ruling.allowance)
+        if rules.returns == "previous" and verdict.broken == lagging and m.shift < rules.tolerance:
+            return Verdict("pass", verdict.allowance)
         both = m.answer.labels and m.answer.centers
-        if filled > 1 and _may_lag(ruling) and (ruling.broken == lagging or not both):
-            return ruling.saying("undecided", messages.NEEDS_START)
-    return _short_of_rest(ruling)
+        if filled > 1 and _may_lag(verdict) and (verdict.broken == lagging or not both):
+            return verdict.saying("undecided", messages.NEEDS_START)
+    return verdict.saying("early" if _is_early(verdict) else "wrong")
 
 
-def _from_start(ruling: Ruling, path: Path) -> Ruling:
-    m, at_rest = ruling.measures, not ruling.broken
-    passes = position(path.run.trail, ruling.allowance, "mean" not in ruling.broken)
-    if passes == 0 or not _may_lag(ruling):
-        return ruling
+def _from_start(verdict: Verdict, path: Path) -> Verdict:
+    """An answer must lie on the path, unless the path forks."""
+    m, at_rest = verdict.measures, not verdict.broken
+    passes = position(path.run.trail, verdict.allowance, "mean" not in verdict.broken)
+    if passes == 0 or not _may_lag(verdict):
+        return verdict
     if passes and not at_rest:
-        if "inertia" in ruling.broken:  # it may be that of the pass before
-            if not _may_lag(
-                ruling, path.scan.inertia(path.run.trail[passes - 1]) * Fraction(1 + 1e-6)
-            ):
-                return ruling
+        if "inertia" in verdict.broken:  # it may be that of the pass before
+            before = path.scan.inertia(path.run.trail[passes - 1])
+            if not _may_lag(verdict, before * Fraction(1 + 1e-6)):
+                return verdict
             passes = max(passes - (not m.answer.centers), 1)
-        return replace(ruling, verdict="early", passes=passes)
+        return replace(verdict, name="early", passes=passes)
     if went_to_origin(m, path):
-        return ruling.saying("wrong", messages.empty(m), broken="empty")
+        return verdict.saying("wrong", messages.empty(m), broken="empty")
     if passes and not m.problem.rules:
-        return ruling
+        return verdict
 
-    fork = path.fork(ruling.allowance)
+    fork = path.fork(verdict.allowance)
     if not fork:
         note = messages.elsewhere(path, renumbered=bool(passes))
-        return ruling.saying("wrong", note, broken="path") if at_rest else ruling
-    ruling = replace(ruling, fork=fork)
+        return verdict.saying("wrong", note, broken="path") if at_rest else verdict
+    verdict = replace(verdict, fork=fork)
     if m.problem.rules:
-        return ruling.saying("undecided", messages.NEAR_TIE, broken="path" if at_rest else None)
+        return verdict.saying("undecided", messages.NEAR_TIE, broken="path" if at_rest else None)
     if len(m.filled) < m.problem.k - len(path.run.emptied):
-        verdict = "undecided" if at_rest and len(m.filled) > 1 else "wrong"
-        return ruling.saying(verdict, messages.empty(m), broken="empty")
-    return ruling if at_rest else _short_of_rest(ruling)
+        name = "undecided" if at_rest and len(m.filled) > 1 else "wrong"
+        return verdict.saying(name, messages.empty(m), broken="empty")
+    return verdict if at_rest else verdict.saying("early" if _is_early(verdict) else "wrong")
 
 
-def _short_of_rest(ruling: Ruling) -> Ruling:
-    """One half is right, and no path shows the answer. It is early if it is close to rest."""
-    m = ruling.measures
-    early = m.problem.k > 1 and is_close(m) and _may_lag(ruling)
-    return ruling.saying("early" if early else "wrong")
+def _is_early(verdict: Verdict) -> bool:
+    """Of an answer with one half right, which no path shows."""
+    return verdict.measures.problem.k > 1 and _is_close(verdict.measures) and _may_lag(verdict)
 
 
-def is_close(m: Measures) -> bool:
+def _is_close(m: Measures) -> bool:
     stated = m.answer.inertia
     if stated is not None and not (1 - CLOSE) * m.least <= stated <= m.inertia / (1 - CLOSE):
         return False
@@ -188,16 +206,16 @@ def is_close(m: Measures) -> bool:
     return few_move and m.gain < CLOSE and m.drift < 1
 
 
-def _may_lag(ruling: Ruling, ceiling: Number = inf) -> bool:
+def _may_lag(verdict: Verdict, ceiling: Number = inf) -> bool:
     """Whether the inertia is true, or may be that of an earlier half that the answer left out."""
-    m, stated = ruling.measures, ruling.measures.answer.inertia
-    if stated is None or "inertia" not in ruling.broken:
+    m, stated = verdict.measures, verdict.measures.answer.inertia
+    if stated is None or "inertia" not in verdict.broken:
         return True
-    left_out = not m.answer.centers or (not m.answer.labels and "mean" in ruling.broken)
-    return left_out and m.inertia < stated - ruling.allowance.precision.printing(stated) <= ceiling
+    left_out = not m.answer.centers or (not m.answer.labels and "mean" in verdict.broken)
+    return left_out and m.inertia < stated - verdict.allowance.precision.printing(stated) <= ceiling
 
 
-def _as_the_rules_end(precision: Precision, m: Measures, path: Path) -> Ruling | None:
+def _as_the_rules_end(precision: Precision, m: Measures, path: Path) -> Verdict | None:
     """The verdict, if the labels and centers are those that the rules return, in their order."""
     answer, end = m.answer, path.run.end
     if not end or (answer.labels and tuple(answer.labels) != end.labels):
@@ -209,7 +227,7 @@ def _as_the_rules_end(precision: Precision, m: Measures, path: Path) -> Ruling |
     stated = [j for j, center in enumerate(answer.centers) if center or m.weights[j]]
     if any(allowance.center_fault(j, answer.centers[j], end.centers[j]) for j in stated):
         return None
-    ruling = Ruling.of(
+    verdict = Verdict.of(
         allowance, [fault for fault in allowance.faults() if fault.kind == "inertia"]
     )
     counts = [None, end.iterations]
@@ -217,6 +235,6 @@ def _as_the_rules_end(precision: Precision, m: Measures, path: Path) -> Ruling |
         capped = end.iterations == path.rules.max_iterations
         counts.append(1 if m.problem.k == 1 else end.iterations + capped)
     if answer.iterations in counts:
-        return ruling
+        return verdict
     note = f"it reports {answer.iterations} iterations, but these rules take {end.iterations}"
-    return ruling.saying("wrong", note, broken="iterations")
+    return verdict.saying("wrong", note, broken="iterations")
