@@ -8,5 +8,6 @@
 4. `columns`: which of them are measurements.
 5. `cells`: each of theirs is read as one of the `numerals`.
 
-`describe` tells of the clusters of a table, and `labelled` writes it back.
+`describe` tells of the clusters of a table, and `labelled` writes it back. `answers` reads
+another program's labels and centers.
 """

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import TypeVar
 
-from ..lloyd import Number, Row
+from ..lloyd import KMeansError, Number, Row
 from ..rules.arithmetic import Arithmetic
 from .cells import Column, decimal_marks, fill_gaps, rows_to_keep
 from .columns import choose_columns, distinct_names, doubts, find_columns
 from .formats import is_arff, read_arff, read_npy
 from .numerals import rough_value
 from .options import Options
-from .rows import ONE_COLUMN, split, tidy
+from .rows import tidy
 from .sheet import Sheet, read_sheet
 from .text import read_lines, source_name
 from .totals import without_totals
@@ -51,10 +52,11 @@ def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
     """Read the file, or standard input for "-", as numbers of this arithmetic."""
     whole = _open_sheet(path, options)
     names = distinct_names(whole.names)
-    weights, labels, by = (
+    weights, by = (
         find_columns([name], names, whole.name)[0] if name else ""
-        for name in (options.weights, options.labels, options.by)
+        for name in (options.weights, options.by)
     )
+    labels = _column_of_labels(options.labels, names, whole.name)
     roles = {by: "--by", weights: "the weights", labels: "the labels"}
     sheet = replace(whole, columns=[_blanked(cells, options.missing) for cells in whole.columns])
     used, skipped = choose_columns(sheet, options, roles)
@@ -100,14 +102,14 @@ def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
     )
 
 
-def read_words(path: str, count: int | None = None) -> list[str]:
-    """The last cell of each line, such as another program's labels. A line more is a header."""
-    if path.lower().endswith(".npy"):
-        return list(read_npy(path).columns[-1])
-    lines = [line.removeprefix("\ufeff") for line in read_lines(path, "utf-8") if line.strip()]
-    separator = next((mark for mark in "\t;," if mark in "".join(lines[-1:])), ONE_COLUMN)
-    words = [tidy(cells[-1]) for cells in split(lines, separator) if cells]
-    return words[1:] if len(words) - 1 == count else words
+def _column_of_labels(wanted: str | None, names: Sequence[str], source: str) -> str:
+    """Labels may come in a file of their own, but a column of that name wins."""
+    try:
+        return find_columns([wanted], names, source)[0] if wanted else ""
+    except KMeansError:
+        if os.path.isfile(wanted or ""):
+            return ""
+        raise
 
 
 def _open_sheet(path: str, options: Options) -> Sheet:

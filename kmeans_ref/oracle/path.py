@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import chain, islice, product, repeat
 from math import dist, fsum, hypot, inf, prod
 from operator import eq, mul
+from sys import float_info
 from typing import NamedTuple
 
 from ..clustering import Clustering
@@ -92,12 +93,17 @@ class Path:
         """Follow the path again, with no accelerator. A point is measured again only once the
         centers have moved by as much as it had room. Where `fast/` went another way, that counts
         as a fork too, so nobody is accused on its word alone."""
-        data, trail = self.problem.table.whole, self.run.trail
-        labels, rooms = [0] * len(data), [0.0] * len(data)
+        data, (trail, _, end) = self.problem.table.whole, self.run
+        labels, rooms = list(end.labels) if end else [0] * len(data), [0.0] * len(data)
         for number, (centers, means) in enumerate(zip(trail, trail[1:]), 1):
             self.problem.tell("ties", number, len(trail) - 1)
+            apart = cache(partial(_to_the_next, centers))
             for i in [i for i, room in enumerate(rooms) if room <= 0]:
                 point = data.points[i]
+                own = dist(point, centers[labels[i]])  # so no other is nearer than apart - own
+                rooms[i] = apart(labels[i]) - own - allowance.reach(point, own)
+                if rooms[i] > 0:
+                    continue
                 gaps = list(map(dist, repeat(point), centers))
                 best, second, *_ = sorted([*gaps, inf])
                 labels[i], reach = gaps.index(best), allowance.reach(point, best)
@@ -134,6 +140,12 @@ class Path:
                 if dist(plain, mean) > 1e-12 * hypot(*mean) + 1e-9 * allowance.spread:
                     return False
         return True
+
+
+def _to_the_next(centers: Centers, j: int) -> float:
+    """A little less than the distance from this center to the nearest other one."""
+    gaps = map(dist, repeat(centers[j]), centers[:j] + centers[j + 1 :])
+    return 0.99 * min([*gaps, float_info.max])
 
 
 def went_to_origin(m: Measures, path: Path | None) -> bool:

@@ -39,16 +39,21 @@ class ChunkedTable:
 
     @classmethod
     def of(cls, points: object, weights: object, read: Reader) -> ChunkedTable:
-        values: Callable[[int, int], Callable[[], Iterable[Number]]]
-        if isinstance(points, Npy):
-            (n, d), values = (points.rows, points.columns), partial(partial, points.read)
-        elif _is_large_array(points):
-            array = cast("Array", points)
-            (n, d), values = array.shape, lambda a, b: partial(_flat, array[a:b])
-        else:
+        if not (isinstance(points, Npy) or _is_large_array(points)):
             return cls.holding(read_data(points, weights, read))
+        source = cast("Npy | Array", points)
+        n, d = (source.rows, source.columns) if isinstance(source, Npy) else source.shape
         w = None if weights is None else read_weights(weights, read, n)
-        return cls(n, d, lambda a, b: partial(_checked, values(a, b), a, d, w and w[a:b], read))
+
+        def cut(a: int, b: int) -> Chunk:
+            raw = (
+                partial(source.read, a, b)
+                if isinstance(source, Npy)
+                else partial(_flat, source[a:b])
+            )
+            return partial(_checked, raw, a, d, w and w[a:b], read)
+
+        return cls(n, d, cut)
 
     @classmethod
     def holding(cls, data: Dataset) -> ChunkedTable:

@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 from kmeans_ref import KMeansError
+from kmeans_ref.files.answers import read_label_file
 from kmeans_ref.files.columns import variance_notes
-from kmeans_ref.files.table import read_words
 
 from ..support import DATA
 
@@ -354,4 +354,4 @@ def test_a_number_can_stand_for_a_gap_however_it_is_written(read):
 @pytest.mark.parametrize("text", ["a b\n2\n\n", "label\r\na b\r\n2", '"","x"\n"1","a b"\n"2",2\n'])
 def test_a_file_of_labels_is_read_with_or_without_a_header(tmp_path, text):
     (tmp_path / "labels").write_bytes(text.encode())
-    assert read_words(str(tmp_path / "labels"), count=2) == ["a b", "2"]
+    assert read_label_file(str(tmp_path / "labels"), count=2) == ["a b", "2"]

@@ -150,6 +150,8 @@ def test_allow_early_changes_the_exit_code_and_not_the_verdict():
         ('"","x"\n"1",1\n"2",1\n"3",2\n"4",2\n', '"","y","x"\n"1",0.5,0\n"2",8.5,9\n'),  # R
         ("0.000e+00\n0.000e+00\n1.000e+00\n1.000e+00\n", "0.0e+00 5.0e-01\n9.0e+00 8.5e+00\n"),
         (",0\n0,0\n1,0\n2,1\n3,1\n", ",0,1\n0,0.0,0.5\n1,9.0,8.5\n"),  # pandas
+        ("0 0 1 1 \n", "0 0.5 \n9 8.5 \n"),  # a loop over cout
+        ("[0, 0, 1, 1]\n", "0,0.5\n9,8.5\n"),  # Python's print
     ],
 )
 def test_labels_and_centers_come_in_files_as_programs_write_them(labels, centers, tmp_path):
@@ -171,6 +173,19 @@ def test_names_beside_centers_are_refused_and_not_called_wrong():
     Path("c").write_text("x\n0.5\n8.5\n")
     with pytest.raises(KMeansError, match='"low" does not say which center'):
         cli("check", "x", "--labels", "group", "--centers", "c")
+
+
+def test_a_column_of_labels_wins_over_a_file_of_its_name():
+    Path("x").write_text("x,cluster\n0,0\n1,0\n8,1\n9,1\n")
+    Path("cluster").write_text("0\n1\n0\n1\n")
+    assert cli("check", "x", "--labels", "cluster").returncode == 0
+    assert cli("check", "x", "--labels", "./cluster", "--columns", "x").returncode == 1
+
+
+def test_a_missing_number_is_not_the_name_of_a_cluster():
+    Path("x").write_text("x\n0\n1\n8\n9\n")
+    Path("l").write_text("0\n0\nNaN\nNaN\n")
+    assert cli("check", "x", "--labels", "l").stdout.startswith("wrong")
 
 
 def test_npy_files_of_any_layout_get_the_same_report(tmp_path):

@@ -1,0 +1,65 @@
+"""Another program's labels and centers, in files as programs write them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from math import nan
+
+from ..dataset import as_rows
+from ..lloyd import KMeansError, Row
+from ..rules.arithmetic import Arithmetic
+from .npy import is_npy, open_npy
+from .options import Options
+from .rows import ONE_COLUMN, split, tidy
+from .table import read_table
+from .text import quoted, read_lines
+
+MISSING = ("", "na", "nan")
+WHOLE = re.compile(r"-?\d{1,18}([.,]0*)?|\d\.\d+e\+0\d")  # the second as numpy.savetxt writes it
+
+
+def read_center_file(path: str, columns: Sequence[str], arithmetic: Arithmetic) -> list[Row]:
+    """Columns that are named as in the data may come in any order. An empty cluster is NaN."""
+    if is_npy(path):
+        file = open_npy(path)
+        one = file.columns == 1 and file.rows == len(columns) > 1
+        return as_rows(file.read(), file.rows if one else file.columns)
+    table = read_table(path, Options(drop_missing=True), arithmetic)
+    if table.columns != columns and {*columns} <= {*table.columns, *table.skipped}:
+        table = read_table(path, Options(columns=columns, drop_missing=True), arithmetic)
+    rows = dict(zip(table.sheet.rows, table.for_all_rows(table.points)))
+    return [rows[line] or (nan,) * len(table.columns) for line in table.sheet.data]
+
+
+def read_label_file(path: str, count: int) -> list[str]:
+    """The last cell of each line, or all of a single line. A line more than `count` is a header."""
+    lines = [line.removeprefix("\ufeff") for line in read_lines(path, "utf-8") if line.strip()]
+    if len(lines) == 1 < count:
+        return re.findall(r"[^\s,;\[\]]+", lines[0])
+    separator = next((mark for mark in "\t;," if mark in "".join(lines[-1:])), ONE_COLUMN)
+    words = [tidy(cells[-1]) for cells in split(lines, separator) if cells]
+    return words[1:] if len(words) - 1 == count else words
+
+
+def numbered(labels: Sequence[object], has_centers: bool) -> tuple[list[object], list[str]]:
+    """Labels that came as text, as numbers; and if they are names, the name of each number.
+
+    >>> numbered(["2", "1.0"], False), numbered(["low", "high", "low"], False)
+    (([2, 1], []), ([0, 1, 0], ['low', 'high']))
+    """
+    words = list(dict.fromkeys(label for label in labels if isinstance(label, str)))
+    numbers = {
+        word: int(Decimal(word.replace(",", "."))) for word in words if WHOLE.fullmatch(word)
+    }
+    names = [word for word in words if word not in numbers and word.lower() not in MISSING]
+    if names and has_centers:
+        raise KMeansError(
+            f"the label {quoted(names[0])} does not say which center is its own; "
+            "number the labels in the centers' order, or give them alone"
+        )
+    if names:
+        numbers = {word: j for j, word in enumerate(words)}
+    found = [numbers.get(label, nan) if isinstance(label, str) else label for label in labels]
+    return found, words if names else []
