@@ -34,7 +34,8 @@ def as_integers(values: Sequence[Number]) -> tuple[list[int], int]:
             return list(map(floor, doubles)), 1
         scale = 1 << 53 - frexp(min(filter(None, map(abs, doubles))))[1]  # a double has 53 bits
         with suppress(OverflowError):
-            return list(map(floor, map(mul, doubles, repeat(float(scale))))), scale
+            factor = float(scale)
+            return [floor(x * factor) for x in doubles], scale
     ratios = [value.as_integer_ratio() for value in values]
     scale = lcm(*{bottom for _, bottom in ratios})
     return [top * (scale // bottom) for top, bottom in ratios], scale

@@ -89,8 +89,19 @@ def cut(columns: Sequence[Sequence[Number]], size: int) -> Iterator[list[int]]:
         column, sample, total = columns[axis], samples[axis], sum(samples[axis])
         # The first value from the mean up. No division, as integers here may outgrow any double.
         middle = min([x for x in sample if x * len(sample) >= total], default=sample[0])
-        halves = [[i for i in rows if column[i] < middle], [i for i in rows if column[i] >= middle]]
+        halves = split(rows, column, middle)
         if min(map(len, halves)) <= len(rows) // SAMPLE:
             rows.sort(key=column.__getitem__)  # slower, but it always halves
             halves = [rows[: len(rows) // 2], rows[len(rows) // 2 :]]
         pending += halves
+
+
+def split(rows: list[int], column: Sequence[Number], middle: Number) -> list[list[int]]:
+    """The row numbers whose value is below `middle`, and the others."""
+    below, others = [], []
+    for i in rows:
+        if column[i] < middle:
+            below.append(i)
+        else:
+            others.append(i)
+    return [below, others]

@@ -12,7 +12,7 @@ from operator import mul, sub
 from typing import NamedTuple
 
 from ..dataset import Sums, taker
-from ..fast.blocks import cut
+from ..fast.blocks import cut, split
 from ..fast.lanes import pack
 
 # A squared distance times a weight must fit a lane of 64 bits, with ten to spare for `swaps.py`.
@@ -95,12 +95,12 @@ def _cells(sums: Sums, size: int) -> tuple[list[list[int]], list[list[int]]]:
         push(members, add_up(members))
     while len(heap) < size:
         _, members, totals, axis = heappop(heap)
-        column, mean = sums.columns[axis], totals[1 + axis] // totals[0]
-        sides = [i for i in members if column[i] <= mean], [i for i in members if column[i] > mean]
+        sides = split(members, sums.columns[axis], totals[1 + axis] // totals[0] + 1)
         few, many = sorted(sides, key=len)
         push(few, part := add_up(few))
         push(many, list(map(sub, totals, part)))
     cells, rows = zip(*sorted(cell[1:3] for cell in heap))
+    sums.squares = sum(sum(row[1 + d :]) for row in rows)  # saves the first inertia a pass
     return list(cells), list(map(list, zip(*rows)))[: 1 + d]
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
+from itertools import compress, count, repeat
 from typing import NamedTuple, cast
 
 from ..clustering import Clustering
@@ -37,13 +37,17 @@ class Distinct:
     def __init__(self, source: Dataset, rules: Rules, accelerate: bool = True) -> None:
         self.source, self.rules, self.accelerate = source, rules, accelerate
         weights, self.weight_scale = as_integers(source.weights or [])
-        tally: Counter[Row] = Counter(() if weights else source.points)
-        for point, weight in zip(source.points, weights):
-            if weight:
-                tally[point] += weight
-        points = sorted(tally)
-        plain = set(tally.values()) == {1}
-        self.data = Dataset.of(points, None if plain else [tally[point] for point in points])
+        rows, d, tally = source.points, source.dimensions, [0] * len(source)
+        seen: dict[Row, int] = {}
+        self._twins = list(map(seen.setdefault, rows, count()))  # the first row that equals each
+        for i, weight in zip(self._twins, weights or repeat(1)):
+            tally[i] += weight
+        # To sort by the first column is quick, and leaves little for the full sort to do.
+        self._kept = sorted(compress(count(), tally), key=source.values[::d].__getitem__)
+        self._kept.sort(key=rows.__getitem__)
+        # Adding 0 makes new numbers, which lie in order in memory and so are read twice as fast.
+        values = [x + 0 for i in self._kept for x in rows[i]]
+        self.data = Dataset(values, d, [tally[i] for i in self._kept] if max(tally) > 1 else None)
         self._coresets: dict[int, Coreset] = {}
         self._scan: Scan | None = None
 
@@ -110,8 +114,12 @@ class Distinct:
     def clustering(self, found: Found) -> Clustering[Number]:
         """Carry a result back to the rows that these points came from."""
         inertia, centers, labels, iterations, stop = found
-        points, label_of = self.source.points, dict(zip(self.data.points, labels))
-        if self.source.weights and (weightless := [p for p in points if p not in label_of]):
-            label_of.update(zip(weightless, self.rules.nearest(Dataset.of(weightless), centers)))
-        labels, inertia = [label_of[point] for point in points], inertia / self.weight_scale
+        label_of = [-1] * len(self.source)
+        for i, label in zip(self._kept, labels):
+            label_of[i] = label
+        if weightless := [i for i in self._twins if label_of[i] < 0]:
+            nearest = self.rules.nearest(self.source.part(weightless), centers)
+            for i, label in zip(weightless, nearest):
+                label_of[i] = label
+        labels, inertia = [label_of[i] for i in self._twins], inertia / self.weight_scale
         return Clustering.of(self.source, self.rules, labels, centers, inertia, iterations, stop)
