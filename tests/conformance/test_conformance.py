@@ -134,16 +134,18 @@ def test_this_copy_passes_its_own_test(options):
 def test_a_bare_python_tests_a_zipped_or_renamed_copy_and_notices_damage(tmp_path):
     def tested(*words):
         command = [sys.executable, "-S", "-E", "-B", *words, "test"]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
 
     copy, ignore = tmp_path / "vendor" / "km", shutil.ignore_patterns("__pycache__")
     shutil.copytree(ROOT / "kmeans_ref", copy, ignore=ignore)
     zipapp.create_archive(copy.parent, tmp_path / "km.pyz", main="km.cli.main:main")
     assert tested("-m", "vendor.km").returncode == tested("km.pyz").returncode == 0
-    loop = copy / "lloyd.py"
-    loop.write_text(loop.read_text().replace("not any(moved)", "not all(moved)"))
+    loop = copy / "rules" / "passes.py"
+    loop.write_text(
+        loop.read_text().replace("and means == centers", "and any(map(eq, means, centers))")
+    )
     damaged = tested("-m", "vendor.km")
-    assert damaged.returncode == 1 and "judged early" in damaged.stdout
+    assert damaged.returncode == 1 and "Cause: and-instead-of-or" in damaged.stdout
 
 
 @pytest.mark.slow
