@@ -49,7 +49,7 @@ class Allowance:
         total = sum(m.weights)
         shares = [root(weight / total) for weight in m.weights]
         self.sizes = [_length(map(mul, shares, column)) for column in zip(*m.sizes)]  # of columns
-        self.spread = _length(m.spreads)
+        self.size, self.spread = _length(self.sizes), _length(m.spreads)
 
     def magnitudes(self, j: int) -> list[float]:
         """The size at which each coordinate of a center is rounded.
@@ -109,7 +109,7 @@ class Allowance:
     def reach(self, point: Row, best: float) -> float:
         """How far away a center may be, and still be taken for one at the distance `best`."""
         u, d, length = self.unit, len(point), hypot(*point) + best
-        whole = max(length, _length(self.sizes))
+        whole = max(length, self.size)
         sums = min(4 * (len(self.measures.labels) + d + 4) * u * whole, CAP * best)
         cancelled = sqrt(2 * (d + 3) * u) * 2 * whole if self.precision.cancels else 0
         return hypot(best + 2 * BITS * u * length + sums + TINY, cancelled)
@@ -189,7 +189,7 @@ class Allowance:
         if not are_means:
             printed = self._blurred(map(self.blur, m.filled))
             low, high = m.inertia - printed, m.inertia + printed
-        squares = sum(m.weights) * Fraction(_length(self.sizes)) ** 2
+        squares = sum(m.weights) * Fraction(self.size) ** 2
         underflow = len(m.labels) * d * Fraction(TINY if u else 0)
         bound = self._blurred((self.bits if m.answer.centers else self.bounds)[j] for j in m.filled)
         bound += (len(m.labels) * d + 4) * u * high + underflow

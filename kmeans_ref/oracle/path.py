@@ -100,9 +100,10 @@ class Path:
             apart = cache(partial(_to_the_next, centers))
             for i in [i for i, room in enumerate(rooms) if room <= 0]:
                 point = data.points[i]
-                own = dist(point, centers[labels[i]])  # so no other is nearer than apart - own
-                rooms[i] = apart(labels[i]) - own - allowance.reach(point, own)
-                if rooms[i] > 0:
+                own = dist(point, centers[labels[i]])
+                other = apart(labels[i]) - own  # no other center is nearer than this
+                if other > own and (room := other - allowance.reach(point, own)) > 0:
+                    rooms[i] = room
                     continue
                 gaps = list(map(dist, repeat(point), centers))
                 best, second, *_ = sorted([*gaps, inf])
