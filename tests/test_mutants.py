@@ -51,7 +51,7 @@ def run_suite(folder, file, old, new):
     path.write_text(source.replace(old, new), encoding="utf-8")
     tests = FAST if file.startswith("fast") and file != "fast/scan.py" else CORE
     command = [sys.executable, "-m", "pytest", "-xq", "--hypothesis-profile=unshrunk", *tests]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=900)
 
 
 @pytest.mark.parametrize("name", MUTANTS)

@@ -102,7 +102,7 @@ def empty_cluster(index: int, iteration: int) -> KMeansError:
 
 
 def _for_ever(steps: Iterator[tuple[Centers, Centers]]) -> Iterator[tuple[Centers, Centers]]:
-    """Some programs go on after the centers rest. Each further pass is the last one again."""
-    for step in steps:
-        yield step
-    yield from repeat(step)
+    """Some programs go on after the centers rest, and their further passes move nothing."""
+    for centers, means in steps:
+        yield centers, means
+    yield from repeat((means, means))

@@ -140,10 +140,8 @@ def test_a_bare_python_tests_a_zipped_or_renamed_copy_and_notices_damage(tmp_pat
     shutil.copytree(ROOT / "kmeans_ref", copy, ignore=ignore)
     zipapp.create_archive(copy.parent, tmp_path / "km.pyz", main="km.cli.main:main")
     assert tested("-m", "vendor.km").returncode == tested("km.pyz").returncode == 0
-    loop = copy / "rules" / "passes.py"
-    loop.write_text(
-        loop.read_text().replace("and means == centers", "and any(map(eq, means, centers))")
-    )
+    loop = copy / "lloyd.py"
+    loop.write_text(loop.read_text().replace("not any(moved)", "not all(moved)"))
     damaged = tested("-m", "vendor.km")
     assert damaged.returncode == 1 and "Cause: and-instead-of-or" in damaged.stdout
 
