@@ -18,6 +18,7 @@ from ..fast.lanes import pack
 # A squared distance times a weight must fit a lane of 64 bits, with ten to spare for `swaps.py`.
 DIAMETER, WEIGHT = 2**17, 2**18  # of a whole grid
 QUICK = 8  # cells' worth of points, down to which a cut may go by a sample
+PIN = 4  # times the weight of all ordinary points: no cluster drags a center far from that
 FINE = 2**20  # the mean of a cell is kept to this fraction of the data's least step
 
 
@@ -58,15 +59,30 @@ class Coreset(NamedTuple):
         No clustering below this inertia has a cluster that spans a gap of √(2·inertia / weight).
         So wider gaps are closed to that, and an outlier leaves the grid fine enough for the rest.
         """
-        columns, total = self.columns, sum(self.weights)
+        columns, weights = self.columns, self._capped(inertia) if inertia else self.weights
+        total = sum(weights)
         if inertia:
-            lightest = max(min(self.weights), total // WEIGHT)
+            lightest = max(min(weights), total // WEIGHT)
             widest = isqrt(2 * inertia * self.scale**2 // lightest) + 1
             columns = [_closed(column, widest) for column in columns]
         lows = list(map(min, columns))
         diameter = isqrt(sum([side**2 for side in map(sub, map(max, columns), lows)])) + 1
         columns = [[(x - low) * DIAMETER // diameter for x in c] for c, low in zip(columns, lows)]
-        return Grid(list(zip(*columns)), [w * WEIGHT // total + 1 for w in self.weights])
+        return Grid(list(zip(*columns)), [w * WEIGHT // total + 1 for w in weights])
+
+    def _capped(self, inertia: Fraction) -> list[int]:
+        """The weights, with huge ones cut down, or the grid would make all the others equal.
+
+        What is left still pins a center, and two such means still cost too much to share one.
+        """
+        bar = len(self.weights) * sorted(self.weights)[len(self.weights) // 2]
+        huge = [i for i, weight in enumerate(self.weights) if weight > bar]
+        cap = PIN * sum([weight for weight in self.weights if weight <= bar])
+        for column in self.columns:
+            values = sorted({column[i] for i in huge})
+            if gap := min(map(sub, values[1:], values), default=0):
+                cap = max(cap, 2 * inertia * self.scale**2 // gap**2)
+        return [min(weight, cap) for weight in self.weights]
 
 
 def _cells(sums: Sums, size: int) -> tuple[list[list[int]], list[list[int]]]:

@@ -32,7 +32,7 @@ def search(
 ) -> Found:
     """One search. Each restart has its own random numbers, so it can run anywhere."""
     random = Random(seed << 64 | restart)
-    seeds = STARTS[start](distinct, k, random, progress)
+    seeds = range(k) if k == len(distinct) else STARTS[start](distinct, k, random, progress)
     found = distinct.descend(distinct.means([i] for i in seeds), progress)
     return refined(distinct, found, random, progress) if refine else found
 

@@ -15,7 +15,7 @@ from random import Random
 from ..dataset import group
 from ..fast.lanes import unpack
 from ..inputs import Listener, Progress
-from .coreset import Distances, Grid, coreset_size, draw
+from .coreset import WEIGHT, Distances, Grid, coreset_size, draw
 from .distinct import Distinct, Found
 from .line import best_runs
 from .seeding import COARSE
@@ -55,6 +55,14 @@ def refined(
     patience = max(30, min(30 + k**4 // 20 if exact else k * k, 5 * n, n * (n - k) // k))
     if _improve(coreset.grid(before), groups, effort, patience, random, progress) or exact:
         found = best_with([i for cell in members for i in cells[cell]] for members in groups)
+    # Under weights this uneven, a grid overrates the light points by far. So the lightest cluster
+    # gives up its center, which comes back as an empty twin, and goes to the point served worst.
+    while min(coreset.weights) * WEIGHT * COARSE < sum(coreset.weights):
+        ranked = sorted(zip(distinct.scan(k).totals(found.centers), found.centers))
+        fewer = distinct.descend(tuple(center for _, center in ranked[1:]), progress).centers
+        if (other := distinct.descend(fewer + fewer[:1], progress)).inertia >= found.inertia:
+            break
+        found = other
     if found.inertia * COARSE < before:
         return refined(distinct, found, random, progress)
 

@@ -190,6 +190,12 @@ def test_progress_tells_of_each_stage_and_changes_nothing():
     assert told == [("restarts", 0, 2), ("restarts", 1, 2), ("restarts", 2, 2)]
 
 
+def test_one_cluster_for_each_point_needs_no_seeding():
+    points, told = cloud(100, 2, 9), []
+    assert list(kmeans(points, 100, progress=told.append).centers) == sorted(points)
+    assert {report.stage for report in told} == {"lloyd"}
+
+
 def test_clusters_hold_the_callers_rows():
     result = kmeans([9, 0, 9, 50, 1], 2, weights=[1, 1, 0.5, 0, 1])
     assert [cluster.indices for cluster in result.clusters] == [(1, 4), (0, 2, 3)]

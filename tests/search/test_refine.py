@@ -97,6 +97,21 @@ def test_a_sentinel_does_not_blind_the_seeding(far):
     assert sorted(Counter(labels).values()) == [1] + [111] * 8 + [112]
 
 
+@pytest.mark.parametrize("pins", [{50: 1e12}, {50: 1e30, -70: 1e12, 90: 1e15}])
+def test_huge_weights_take_their_own_clusters_and_leave_the_rest_at_their_best(pins):
+    points, weights = iris(), [1, 1, 300] * 50
+    best = kmeans(points, 5, weights=weights).inertia
+    points = [*points, *((x, 0, 0, 0) for x in pins)]
+    found = kmeans(points, 5 + len(pins), weights=[*weights, *pins.values()])
+    assert found.inertia == pytest.approx(best)
+
+
+def test_close_points_of_huge_weight_are_kept_apart():
+    points = [(50, 0, 0, 0), (50.001, 0, 0, 0), *iris()]
+    labels = kmeans(points, 5, weights=[1e20] * 2 + [1] * 150).labels
+    assert labels[0] != labels[1]
+
+
 def test_a_point_that_is_best_alone_gets_its_own_cluster():
     """Alone it saves about 12², and halving the long group saves 200 · (3 / 4)² = 112."""
     points = [(3 * x, y / 10) for x, y in cloud(200, 2, 0)] + [(1.5, 12.0)]
