@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import sqrt
+
 from ..dataset import Dataset
 from .blocks import Blocks
 from .line import Line
@@ -15,5 +17,5 @@ def fastest_scan(data: Dataset, k: int) -> Scan:
     if data.dimensions == 1:
         return Line(data)
     # Small blocks have few rivals, above all in few dimensions; large ones have less overhead.
-    size = data.dimensions**2 * len(data) // (5 * k)
+    size = round((data.dimensions**3 / 2 + 8) * sqrt(len(data) / k))
     return Blocks(data, min(max(size, CHUNK // 16), CHUNK))
