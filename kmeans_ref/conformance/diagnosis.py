@@ -20,6 +20,7 @@ from .trial import Trial
 
 SAMPLE = 16  # trials of one kind, from which a conclusion is drawn
 HABITS = {"other-start", "hartigan", "tolerance", "fixed-iterations", "stale-labels"}
+ROUNDING = {"rounding", "float32", "cancellation"}  # --strict fails these, but they are no mistake
 ON_HARD_CASES = {"empty-to-origin", "nan-center"}  # any other shows on ordinary ones
 
 
@@ -82,7 +83,7 @@ def _spared(name: str, trials: Sequence[Trial]) -> bool:
 
 def causes(trials: Sequence[Trial]) -> tuple[str, ...]:
     """The mistake that gives most of the faults, and any second one in another part."""
-    faults = [trial for trial in trials if not trial.ok and not trial.reply.trouble]
+    faults = [t for t in trials if not (t.ok or t.reply.trouble or t.remark in ROUNDING)]
     inertias = [trial for trial in faults if trial.report.broken == {"inertia"}]
     others = [trial for trial in faults if trial.report.broken != {"inertia"}]
     asked = sample([trial for trial in others if trial.case.ordinary] or others)
