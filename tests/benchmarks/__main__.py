@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [NAME ...] [--seed N]: print the tables of docs/performance.md."""
+"""python -m tests.benchmarks [NAME ...] [--seed N]: print the tables behind docs/performance.md."""
 
 import os
 import platform
