@@ -121,7 +121,6 @@ class Panel:
         yield Strokes([[(0, 0), (width, 0)]], GRID, 1, [(left, y) for y in ys])
         yield Strokes([[(0, 0), (-width, 0)]], RULE, 1, [(left + width, height)])
         yield Strokes([[(0, 0), (0, height if up else 0)]], RULE, 1, [(left, 0)])
-        yield from (
-            Text(x, height + size + 3, t, size, anchor="middle") for x, t in zip(xs, across)
-        )
+        below = height + ceil(size * 4 / 3)  # clear of a tick at the foot of the other axis
+        yield from (Text(x, below, t, size, anchor="middle") for x, t in zip(xs, across))
         yield from (Text(left - 8, y, t, size, anchor="end") for y, t in zip(ys, up))

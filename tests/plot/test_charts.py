@@ -162,6 +162,10 @@ def assert_sensible(picture):
         assert c <= e or g <= a or d <= f or h <= b
 
 
+def test_the_ticks_in_the_corner_stay_apart():
+    assert_sensible(chart([(1, 0)], [(0, 0)]))
+
+
 @given(runs(DOUBLES) | runs(SMALL) | runs(CLOSE))
 def test_any_doubles_give_a_picture_with_everything_on_it(run):
     assert_sensible(chart(*run))
