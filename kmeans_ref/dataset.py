@@ -41,7 +41,7 @@ def as_integers(values: Sequence[Number]) -> tuple[list[int], int]:
     return [top * (scale // bottom) for top, bottom in ratios], scale
 
 
-def as_rows(values: Iterable[Number], dimensions: int) -> list[Row]:
+def as_rows(values: Iterable[T], dimensions: int) -> list[tuple[T, ...]]:
     """Cut a flat run of coordinates into rows."""
     return list(zip(*[iter(values)] * dimensions))
 

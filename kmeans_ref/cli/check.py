@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from os.path import isfile
 
-from ..clustering.stored import Stored, as_json
+from ..clustering.stored import Stored, as_json, column_numbers
 from ..dataset import Dataset
 from ..files.answers import numbered, read_center_file, read_label_file
 from ..files.npy import Npy, is_npy, open_npy
@@ -61,7 +61,7 @@ def run(args: Namespace) -> int:
     rules = Rules.named(preset or "default")
     table = _table(args, stored, rules)
     points = table.points if table else open_npy(args.file)
-    columns = table.columns if table else [str(i + 1) for i in range(open_npy(args.file).columns)]
+    columns = table.columns if table else list(column_numbers(open_npy(args.file).columns))
 
     rows_in = partial(read_center_file, columns=columns, arithmetic=exactly(rules))
     centers = rows_in(args.centers) if args.centers else stored.centers

@@ -118,7 +118,7 @@ class Clustering(Generic[N]):
 
     def to_stored(self) -> Stored:
         """The keys of the result's file."""
-        from .stored import FORMAT, Stored, numbered
+        from .stored import FORMAT, Stored, column_numbers
 
         if isinstance(self.source, Stored):
             return self.source
@@ -126,7 +126,7 @@ class Clustering(Generic[N]):
         return Stored(
             format=FORMAT,
             rules=_preset_name(self.rules),
-            columns=tuple(self.source.names) or numbered(self.source.dimensions),
+            columns=tuple(self.source.names) or column_numbers(self.source.dimensions),
             centers=self.centers,
             sizes=tuple(sizes[j] for j in range(len(self.centers))),
             inertia=self.inertia,

@@ -53,7 +53,7 @@ class Stored:
     def names(self) -> tuple[str, ...]:
         """The columns' names, unless they have only numbers."""
         columns = self.columns or ()
-        return () if columns == numbered(len(columns)) else columns
+        return () if columns == column_numbers(len(columns)) else columns
 
     def rows(self, key: str) -> Centers:
         """The centers under this key, checked, in the arithmetic of the rules."""
@@ -82,7 +82,7 @@ class Stored:
         return as_json({key: value for key, value in parts.items() if value is not None})
 
 
-def numbered(dimensions: int) -> tuple[str, ...]:
+def column_numbers(dimensions: int) -> tuple[str, ...]:
     """The names of columns that have none."""
     return tuple(str(i + 1) for i in range(dimensions))
 

@@ -18,7 +18,7 @@ from operator import add, mul, ne
 from sys import float_info
 from typing import NamedTuple
 
-from ..dataset import as_integers
+from ..dataset import as_integers, as_rows
 from ..fast.moments import root
 from ..fast.scan import TINY
 from ..lloyd import Centers, Number, Row
@@ -157,7 +157,7 @@ class Allowance:
         blurs = [self.bounds[j] if are_means and m.weights[j] else self.blur(j) for j in (a, b)]
         rows = point, centers[a], centers[b], *blurs, self.bits[a], self.bits[b], self.sizes
         integers, scale = as_integers(list(chain(*rows)))
-        x, ca, cb, blur_a, blur_b, bits_a, bits_b, sizes = zip(*[iter(integers)] * d)
+        x, ca, cb, blur_a, blur_b, bits_a, bits_b, sizes = as_rows(integers, d)
         to_a, to_b, apart = _gaps(x, ca), _gaps(x, cb), _gaps(ca, cb)
         own = dot(to_a, to_a)
         margin = own - dot(to_b, to_b)

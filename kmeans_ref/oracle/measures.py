@@ -18,7 +18,7 @@ from operator import itemgetter, mul, ne
 from typing import NamedTuple
 
 from .. import lloyd
-from ..dataset import Dataset, as_integers, group
+from ..dataset import Dataset, as_integers, as_rows, group
 from ..fast.again import nearest_again
 from ..fast.moments import Moments, root
 from ..fast.scan import TINY
@@ -195,7 +195,7 @@ def _strays(data: Dataset, labels: Sequence[int], found: Sequence[int], centers:
     part = data.part(rows)
     integers, scale = as_integers([*chain(*(c or [0.0] * d for c in centers)), *part.values])
     weights, weight_scale = as_integers(part.weights or [1] * len(rows))
-    exact = list(zip(*[iter(integers)] * d))
+    exact = as_rows(integers, d)
     norms = [dot(center, center) for center in exact[:k]]
     saving, beyond = 0, []
     for i, x, w in zip(rows, exact[k:], weights):
