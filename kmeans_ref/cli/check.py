@@ -13,7 +13,7 @@ from ..dataset import Dataset
 from ..files.answers import numbered, read_center_file, read_label_file
 from ..files.npy import Npy, is_npy, open_npy
 from ..files.table import Table
-from ..files.text import quoted
+from ..files.text import limit_cells, quoted
 from ..inputs import read_centers
 from ..lloyd import KMeansError, Row
 from ..oracle.check import judge
@@ -32,7 +32,7 @@ from .reading import (
     whole,
 )
 
-KEYS = ("verdict", "causes", "findings", "moved", "drift", "gain", "unchecked_from")
+KEYS = ("verdict", "causes", "findings", "moved", "drift", "gain", "unchecked_from", "k")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -70,16 +70,15 @@ def run(args: Namespace) -> int:
     if args.initial is not None:
         is_file = is_npy(args.initial) or isfile(args.initial)
         initial = rows_in(args.initial) if is_file else parse_initial(args.initial, columns, rules)
+    if initial and isinstance(points, Npy):  # Lloyd's path needs all the points at once
+        limit_cells(args.file, points.rows * points.columns)
     if table and stored.scaling:
         note("the result was made with --standardize, so it is judged in the scaled units")
         data = Dataset.of(table.points)
         points, centers = stored.scaling.apply(data).points, stored.scaled_centers
         initial = initial and stored.scaling.apply(Dataset.of(read_centers(initial, data))).points
 
-    weights, precision = table and table.weights, declared_precision(args)
-    problem = pose(
-        points, k=args.k, initial=initial, weights=weights, rules=preset, precision=precision
-    )
+    problem = pose(points, k=args.k, initial=initial, weights=table and table.weights, rules=preset)
     stated = {
         "labels": _labels(args, stored, table, bool(centers)),
         "centers": centers,
@@ -89,7 +88,8 @@ def run(args: Namespace) -> int:
     rows = [i + 1 for i in table.kept] if table else None
     with pool(args.jobs) as executor, progress_bar() as progress:
         problem = replace(problem, executor=executor, progress=progress, row_numbers=rows)
-        report = with_slips(judge(problem, stated, allow_early=args.allow_early), stored)
+        report = judge(problem, stated, declared_precision(args), args.allow_early)
+    report = with_slips(report, stored)
     print(as_json({key: getattr(report, key) for key in KEYS}) if args.json else report)
     return 0 if report.ok else 1
 

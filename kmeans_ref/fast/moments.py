@@ -73,6 +73,11 @@ class Moments(NamedTuple):
     def weights(self) -> list[Fraction]:
         return [Fraction(total, self.weight_scale) for total in self.totals]
 
+    def shares(self) -> list[float]:
+        """Each cluster's share of the whole weight."""
+        whole = sum(self.totals)
+        return [total / whole for total in self.totals]
+
     def means(self, divide: Callable[[int, int], Number]) -> Centers:
         """A cluster of no weight has an empty row."""
         pairs = zip(self.totals, self.sums)
@@ -94,13 +99,12 @@ class Moments(NamedTuple):
         pairs = zip(self.totals, self.squares)
         return [[root(q, (w or 1) * self.scale**2) for q in squares] for w, squares in pairs]
 
-    def spreads(self) -> list[float]:
-        """Of each column, the root mean square distance from the true means."""
-        clusters = zip(self.totals, self.sums, self.squares)
-        rows = [
-            [(w * q - s * s << 128) // w for s, q in zip(ss, qs)] for w, ss, qs in clusters if w
+    def spreads(self) -> list[list[float]]:
+        """Of each cluster, the standard deviation of each column."""
+        return [
+            [root(w * q - s * s, ((w or 1) * self.scale) ** 2) for s, q in zip(sums, squares)]
+            for w, sums, squares in zip(self.totals, self.sums, self.squares)
         ]
-        return [root(sum(xs), sum(self.totals) * self.scale**2 << 128) for xs in zip(*rows)]
 
 
 def _exact_sum(doubles: list[Number], scale: int) -> int:

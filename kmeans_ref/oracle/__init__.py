@@ -1,12 +1,19 @@
-"""Judge one answer of another k-means, and name its mistake. In reading order:
+"""Judge one answer of another k-means, and name its mistake.
+
+These files decide a verdict. Read `verdict.py` first, and the others as it calls them.
+
+verdict            the rules that lead to pass, early, imprecise, undecided or wrong
+measures           how far an answer is from rest, measured exactly
+allowance          how much of that may be rounding
+path               where Lloyd's algorithm goes from the given start
+ties               whose points are whose, if an answer has only centers
+witness            whether `lloyd.py` agrees with an accusation
+
+The others read the input and word the report.
 
 problem, answer    what the program was asked, and what it returned
-measures           how far that is from rest, measured exactly
-precision, faults  how much of that is only rounding
-path               whether Lloyd gets there from the given start
-verdict            what all that comes to
-confirm            on a large input, whether `lloyd.py` agrees
+precision          the number type that it computes in, and the digits that it prints
 mistakes, causes   which known mistake gives the answer
-check, stored      those steps in turn
+check, stored      the function `check`, and the parts of a stored result that must agree
 messages, report   what to say
 """

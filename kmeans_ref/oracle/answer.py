@@ -20,7 +20,6 @@ from .problem import CHUNK, Problem
 
 FIELDS = ("labels", "centers", "inertia", "iterations")
 NOWHERE: Row = ()  # the center of an empty cluster, where a program has NaN
-ALL_NAN = "every center is NaN"
 
 
 class Answer(NamedTuple):
@@ -109,7 +108,7 @@ def _centers(problem: Problem, centers: object) -> Centers:
     rows = [list(row) if isinstance(row, Iterable) else [row] for row in centers]
     lost = [all(map(_is_lost, row)) for row in rows]
     if rows and all(lost):
-        raise KMeansError(ALL_NAN)
+        raise KMeansError("every center is NaN")
     d = problem.table.dimensions
     filled = [[0] * d if gone else row for row, gone in zip(rows, lost)]
     read = float if problem.arithmetic.read is float else _in_range

@@ -6,210 +6,213 @@ exact sums over chunks of rows, so the chunks may be shared out, and the result 
 
 from __future__ import annotations
 
+from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property, partial
-from heapq import nlargest, nsmallest
-from itertools import chain, compress, repeat
-from math import dist, log
-from operator import itemgetter, mul, ne
-from typing import NamedTuple
+from functools import cache, cached_property, partial
+from itertools import accumulate, chain
+from operator import mul
+from sys import float_info
 
-from .. import lloyd
-from ..dataset import Dataset, as_integers, as_rows, group
+from ..dataset import Dataset, as_integers, as_rows
 from ..fast.again import nearest_again
 from ..fast.moments import Moments, root
-from ..fast.scan import TINY
-from ..lloyd import Centers
+from ..lloyd import Centers, squared_distance
 from ..rules.arithmetic import Arithmetic, Rounded
+from .allowance import WITNESSES, length
 from .answer import NOWHERE, Answer, compact
 from .problem import Chunk, Problem
 
-WITNESSES = 3
 
+@dataclass
+class Strays:
+    """The points to which another center is nearer than their own. A tied point is no stray."""
 
-class Strays(NamedTuple):
-    """The points that some other center is nearer to than their own."""
-
-    nearest: Sequence[int]  # for every point; a tied label stays
-    number: int = 0
+    rows: array[int] = field(default_factory=partial(array, "q"))
+    nearer: array[int] = field(default_factory=partial(array, "q"))  # the cluster each should join
+    beyond: array[float] = field(default_factory=partial(array, "d"))  # how far past the border
     saving: Fraction = Fraction(0)  # in inertia, if they all moved
-    worst: Sequence[tuple[Fraction, int]] = ()  # the squared distance beyond the border; the row
+
+    def add(self, chunk: Strays, first_row: int) -> None:
+        self.rows.extend(first_row + row for row in chunk.rows)
+        self.nearer += chunk.nearer
+        self.beyond += chunk.beyond
+        self.saving += chunk.saving
+
+    @cached_property
+    def worst_first(self) -> list[int]:
+        """Places in the three lists."""
+        return sorted(range(len(self.rows)), key=self.beyond.__getitem__, reverse=True)
 
 
 @dataclass(frozen=True)
 class Measures:
+    """An answer with its missing half filled in, and what one more pass would make of it."""
+
     problem: Problem
     answer: Answer
     labels: Sequence[int]  # as stated, or else the nearest
     centers: Centers  # as stated, or else the means
     means: Centers  # rounded as the rules do; an empty cluster keeps its center
-    counts: Mapping[int, int]  # of the rows in each cluster
-    weights: list[Fraction]  # of each cluster
-    sizes: list[list[float]]  # of each cluster, the root mean square of each column
-    spreads: list[float]  # of each column, about the true means
-    inertia: Fraction  # about `centers`
-    least: Fraction  # the inertia about `means`
+    moments: Moments
     from_centers: Strays
     from_means: Strays
 
     @cached_property
+    def counts(self) -> Mapping[int, int]:
+        return Counter(self.labels)
+
+    @cached_property
+    def weights(self) -> list[Fraction]:
+        return self.moments.weights()
+
+    @cached_property
     def filled(self) -> list[int]:
-        return [j for j, weight in enumerate(self.weights) if weight]
+        """The clusters that have points of some weight."""
+        return [j for j, total in enumerate(self.moments.totals) if total]
 
     @cached_property
-    def square_shifts(self) -> list[Fraction]:
-        """How far one more pass moves each center."""
+    def inertia(self) -> Fraction:
+        return self.moments.inertia(self.centers)
+
+    @cached_property
+    def least(self) -> Fraction:
+        """The inertia of the same labels about their means."""
+        return self.inertia if self.means == self.centers else self.moments.inertia(self.means)
+
+    @cached_property
+    def spreads(self) -> list[list[float]]:
+        """Of each cluster, the standard deviation of each column."""
+        return self.moments.spreads()
+
+    @cached_property
+    def shifts(self) -> list[float]:
+        """How far each center lies from its mean."""
         pairs = zip(self.centers, self.means)
-        return [Fraction(0) if a == b else lloyd.squared_distance(a, b) for a, b in pairs]
-
-    @cached_property
-    def close_calls(self) -> list[int]:
-        """The rows whose two nearest centers differ least in distance."""
-        points, centers = self.problem.table.whole.doubles, list(filter(None, self.centers))
-        ranked = map(sorted, zip(*[map(dist, points, repeat(center)) for center in centers]))
-        leads = [gaps[1] - gaps[0] for gaps in ranked] if len(centers) > 1 else []
-        return nsmallest(200, range(len(leads)), key=leads.__getitem__)
+        return [0.0 if a == b else root(squared_distance(a, b)) for a, b in pairs]
 
     @property
     def shift(self) -> float:
-        return root(max(self.square_shifts))
+        return max(self.shifts)
+
+    @property
+    def stray(self) -> float:
+        """The farthest that a point lies beyond its border."""
+        return max(self.from_centers.beyond, default=0.0)
+
+    @property
+    def strays(self) -> list[int]:
+        """The rows of the worst few misplaced points."""
+        return [self.from_centers.rows[i] for i in self.from_centers.worst_first[:WITNESSES]]
 
     @property
     def moved(self) -> float:
-        return self.from_means.number / len(self.labels)
+        """The share of the labels that one more pass would change."""
+        return len(self.from_means.rows) / len(self.labels)
 
-    @property
-    def drift(self) -> float:
-        worst = max([*self.square_shifts, *(square for square, _ in self.from_centers.worst)])
-        return root(worst * sum(self.weights) / (self.inertia or worst or 1))
-
-    @property
+    @cached_property
     def gain(self) -> float:
+        """The share of the inertia that one more pass would remove."""
         removed = max(self.inertia - self.least + self.from_means.saving, Fraction(0))
         return float(removed / (self.inertia or 1))
 
+    @cached_property
+    def drift(self) -> float:
+        """The worst error of a center or a label, in spreads of the cluster that it concerns.
+
+        A lone point has no spread, so no cluster counts as tighter than the typical one.
+        """
+        spreads = list(map(length, self.spreads))
+        typical = _median(spreads, self.moments.totals)
+        errors = chain(
+            enumerate(self.shifts), zip(self.from_centers.nearer, self.from_centers.beyond)
+        )
+        drifts = (error / (max(spreads[j], typical) or error) for j, error in errors if error)
+        return min(max(drifts, default=0.0), float_info.max)
+
+
+def _median(values: Sequence[float], weights: Sequence[int]) -> float:
+    ranked, total = sorted(zip(values, weights)), sum(weights)
+    running = accumulate(weight for _, weight in ranked)
+    return next(value for (value, _), so_far in zip(ranked, running) if 2 * so_far >= total)
+
 
 def measure(problem: Problem, answer: Answer, labels: Sequence[int] = ()) -> Measures:
-    """Measure the answer. If it has only centers, `labels` may say whose points are whose."""
-    k, arithmetic, small = len(answer.names), problem.arithmetic, problem.small
-    given, stated = answer.labels or labels, answer.centers or (NOWHERE,) * k
-    job = partial(_add_up, stated, arithmetic, small)
-    labels, total = compact((), k), None
-    for _, (some, moments) in problem.over_chunks("means", job, given):
-        labels += compact(some, k)
-        total = total.plus(moments) if total else moments
-    assert total
+    """Measure the answer. If `labels` are given, they say whose points are whose."""
+    k, arithmetic = len(answer.names), problem.arithmetic
+    given, stated = labels or answer.labels, answer.centers or (NOWHERE,) * k
 
-    means = (
-        true_means(problem.table.whole, labels, k, arithmetic)
-        if small
-        else total.means(arithmetic.divide)
-    )
-    means = tuple(mean or center for mean, center in zip(means, stated))
+    labels, total = compact((), k), None
+    for _, (some, sums) in problem.over_chunks(
+        "means", partial(_add_up, stated, arithmetic), given
+    ):
+        labels += compact(some, k)
+        total = total.plus(sums) if total else sums
+    assert total
+    means = tuple(mean or center for mean, center in zip(total.means(arithmetic.divide), stated))
     centers = tuple(center or mean for center, mean in zip(stated, means))
-    strays = _assign_again(
-        problem, labels, [means, centers][: 2 if given and centers != means else 1]
-    )
-    return Measures(
-        problem=problem,
-        answer=answer,
-        labels=labels,
-        centers=centers,
-        means=means,
-        counts=Counter(labels),
-        weights=total.weights(),
-        sizes=total.sizes(),
-        spreads=total.spreads(),
-        inertia=_inertia(problem.table.whole, labels, centers) if small else total.inertia(centers),
-        least=_inertia(problem.table.whole, labels, means) if small else total.inertia(means),
-        from_centers=strays[-1] if given else Strays(labels),
-        from_means=strays[0],
-    )
+
+    rounds = [means, centers] if given and centers != means else [means]
+    strays = [Strays() for _ in rounds]
+    for first, parts in problem.over_chunks("labels", partial(_assign, rounds, arithmetic), labels):
+        for whole, part in zip(strays, parts):
+            whole.add(part, first)
+    from_centers = strays[-1] if given else Strays()
+    return Measures(problem, answer, labels, centers, means, total, from_centers, strays[0])
 
 
 def _add_up(
-    centers: Centers, arithmetic: Arithmetic, small: bool, chunk: Chunk, labels: Sequence[int]
+    centers: Centers, arithmetic: Arithmetic, chunk: Chunk, labels: Sequence[int]
 ) -> tuple[Sequence[int], Moments]:
     data = chunk()
-    labels = labels or _nearest(data, centers, arithmetic, small)
+    labels = labels or _nearest(data, centers, arithmetic)
     return labels, Moments.of(data, labels, len(centers))
 
 
-def _nearest(data: Dataset, centers: Centers, arithmetic: Arithmetic, small: bool) -> list[int]:
-    placed, there = [j for j, center in enumerate(centers) if center], list(filter(None, centers))
-    if small:
-        return [placed[lloyd.nearest(point, there)] for point in data.points]
-    return [placed[j] for j in arithmetic.nearest(data, there)]
+def _nearest(data: Dataset, centers: Centers, arithmetic: Arithmetic) -> list[int]:
+    placed = [j for j, center in enumerate(centers) if center]
+    return [placed[j] for j in arithmetic.nearest(data, [centers[j] for j in placed])]
 
 
-def true_means(data: Dataset, labels: Sequence[int], k: int, arithmetic: Arithmetic) -> Centers:
-    weights = data.weights or [1] * len(data)
-    clusters = [
-        ([data.points[i] for i in rows], [weights[i] for i in rows]) for rows in group(labels, k)
-    ]
-    return tuple(
-        lloyd.mean(xs, ws, arithmetic.number) if any(ws) else NOWHERE for xs, ws in clusters
-    )
-
-
-def _inertia(data: Dataset, labels: Sequence[int], centers: Centers) -> Fraction:
-    rows = zip(data.weights or repeat(1), data.points, labels)
-    return Fraction(sum(Fraction(w) * lloyd.squared_distance(x, centers[j]) for w, x, j in rows))
-
-
-def _assign_again(problem: Problem, labels: Sequence[int], rounds: list[Centers]) -> list[Strays]:
-    """The strays from each of these sets of centers."""
-    job = partial(_strays_in_chunk, rounds, problem.arithmetic, problem.small)
-    nearest = [compact((), len(centers)) for centers in rounds]
-    found = list(map(Strays, nearest))
-    for first, parts in problem.over_chunks("labels", job, labels):
-        for r, (old, new) in enumerate(zip(found, parts)):
-            nearest[r].extend(new.nearest)
-            both = [*old.worst, *((square, first + i) for square, i in new.worst)]
-            worst = nlargest(WITNESSES, both, key=itemgetter(0))
-            found[r] = Strays(nearest[r], old.number + new.number, old.saving + new.saving, worst)
-    return found
-
-
-def _strays_in_chunk(
-    rounds: list[Centers], arithmetic: Arithmetic, small: bool, chunk: Chunk, labels: Sequence[int]
+def _assign(
+    rounds: list[Centers], arithmetic: Arithmetic, chunk: Chunk, labels: Sequence[int]
 ) -> list[Strays]:
+    """The strays in one chunk, from each of these sets of centers."""
     data = chunk()
-    if small or arithmetic != Rounded():
-        found = [_nearest(data, centers, arithmetic, small) for centers in rounds]
-    else:
+    if arithmetic == Rounded():
         found = nearest_again(data, labels, rounds)
+    else:
+        found = [_nearest(data, centers, arithmetic) for centers in rounds]
     return [_strays(data, labels, nearest, centers) for nearest, centers in zip(found, rounds)]
 
 
 def _strays(data: Dataset, labels: Sequence[int], found: Sequence[int], centers: Centers) -> Strays:
     """A point x is a stray if its margin |x - a|² - |x - b|² is above 0, a being its own center and
-    b the nearest. It then lies margin / 2|a - b| beyond their border."""
-    nearest, k, d = compact(labels, len(centers)), len(centers), data.dimensions
-    rows = [i for i in compress(range(len(data)), map(ne, labels, found)) if centers[labels[i]]]
+    b the nearest. It then lies margin / 2|a - b| beyond their border. All this is in integers."""
+    strays, k, d = Strays(), len(centers), data.dimensions
+    rows = [i for i, (a, b) in enumerate(zip(labels, found)) if a != b and centers[a]]
     if not rows:
-        return Strays(nearest)
+        return strays
     part = data.part(rows)
     integers, scale = as_integers([*chain(*(c or [0.0] * d for c in centers)), *part.values])
     weights, weight_scale = as_integers(part.weights or [1] * len(rows))
-    exact = as_rows(integers, d)
-    norms = [dot(center, center) for center in exact[:k]]
-    saving, beyond = 0, []
-    for i, x, w in zip(rows, exact[k:], weights):
+    exact, saving = as_rows(integers, d), 0
+
+    @cache
+    def dot(a: int, b: int) -> int:
+        return sum(map(mul, exact[a], exact[b]))
+
+    for i, x, weight in zip(rows, exact[k:], weights):
         a, b = labels[i], found[i]
-        margin = 2 * (dot(x, exact[b]) - dot(x, exact[a])) + norms[a] - norms[b]
+        toward_b = sum(map(mul, x, exact[b])) - sum(map(mul, x, exact[a]))
+        margin = 2 * toward_b + dot(a, a) - dot(b, b)
         if margin > 0:
-            nearest[i], saving = b, saving + w * margin
-            beyond.append((log(margin) - log(dist(centers[a], centers[b]) or TINY), margin, i))
-    worst = []
-    for _, margin, i in nlargest(WITNESSES, beyond):
-        apart = lloyd.squared_distance(centers[labels[i]], centers[found[i]])
-        worst.append((Fraction(margin, scale**2) ** 2 / (4 * apart), i))
-    return Strays(nearest, len(beyond), Fraction(saving, weight_scale * scale**2), worst)
-
-
-def dot(a: Sequence[int], b: Sequence[int]) -> int:
-    return sum(map(mul, a, b))
+            apart = dot(a, a) - 2 * dot(a, b) + dot(b, b)
+            strays.rows.append(i)
+            strays.nearer.append(b)
+            strays.beyond.append(root(margin**2, 4 * apart * scale**2))
+            saving += weight * margin
+    strays.saving = Fraction(saving, weight_scale * scale**2)
+    return strays

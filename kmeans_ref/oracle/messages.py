@@ -4,29 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from math import floor, log10
+from typing import TYPE_CHECKING
 
 from ..fast.moments import root
 from ..figures import ALL_DIGITS, as_decimal, counted, digits_to_tell, figure
 from ..lloyd import Number, Row, squared_distance
-from .faults import Fault
-from .measures import WITNESSES, Measures
-from .path import Path
-from .precision import Precision
+from .allowance import WITNESSES, Fault
+from .measures import Measures
+
+if TYPE_CHECKING:
+    from .verdict import Verdict
 
 COORDINATES = 4  # that are shown of a point
+NEEDS_K = "these labels do not show how many clusters were asked for; give k"
 NEEDS_START = "these rules can stop short of a fixed point; give the starting centers to be sure"
 MAY_END_EMPTY = "a right run can end with an empty cluster; give the starting centers to be sure"
 NEAR_TIE = "these rules give another answer here, but on the way rounding decides a near-tie"
 BLURRED = "the centers have too few digits to tell whose points are whose; give the labels too"
 UNCONFIRMED = "lloyd.py does not bear out the fast scan; the bug is kmeans_ref's, not the answer's"
-CANCELLATION = (
-    "rounding explains this if squared distances are taken as x*x - 2*x*c + c*c, "
-    "which cancels far from the origin; subtract first, and then square"
-)
-COARSE = "only float32 at its very worst could do this; to rule that out, center the data first"
 WORST_CASE = (
-    "rounding can do this at its worst, but a pass allows only a thousandth of the spread; "
-    "subtract the mean from the data, or add up in a wider type"
+    "rounding can do this at its worst, but a pass allows only a thousandth of the spread. "
+    "Long sums lose digits, and x*x - 2*x*c + c*c cancels far from the origin; "
+    "subtract before you square, or compute in a wider type"
 )
 
 
@@ -49,7 +48,22 @@ def points(rows: Sequence[Row], most: int = 12) -> str:
     return ", ".join(map(point, rows[:most])) + (", ..." if len(rows) > most else "")
 
 
-def findings(m: Measures, faults: Sequence[Fault]) -> Iterator[str]:
+def findings(verdict: Verdict) -> Iterator[str]:
+    """Each fault, and then what else the verdict rests on."""
+    if verdict.measures:
+        yield from _faults(verdict.measures, verdict.faults)
+    if verdict.passes:
+        given = f"with {verdict.needs} declared, " if verdict.needs else ""
+        yield f"{given}this is Lloyd's state after pass {verdict.passes}, but the run is not over"
+    elif verdict.needs:
+        is_all = verdict.name == "imprecise" and not verdict.note
+        claim = "it is right if that is only rounding" if is_all else "some of that may be rounding"
+        yield f"{claim}: declare {verdict.needs}"
+    if verdict.note:
+        yield verdict.note
+
+
+def _faults(m: Measures, faults: Sequence[Fault]) -> Iterator[str]:
     """The worst few of each kind, and a count of the others."""
     centers = [fault for fault in faults if fault.kind == "mean"]
     yield from (_center(m, fault) for fault in centers[:WITNESSES])
@@ -57,15 +71,11 @@ def findings(m: Measures, faults: Sequence[Fault]) -> Iterator[str]:
         yield f"and {counted(len(centers) - WITNESSES, 'more center')} like that"
     labels = [fault for fault in faults if fault.kind == "nearest"]
     yield from (_label(m, fault) for fault in labels)
-    if labels:
-        strays = m.from_means if labels[0].centers == m.means else m.from_centers
-        if strays.number > len(labels):
-            yield f"in all, another center is nearer to {counted(strays.number, 'point')}"
-    if any(fault.kind == "inertia" for fault in faults):
-        stated = m.answer.inertia or 0
-        digits = digits_to_tell([stated, m.inertia])
-        given, true = number(stated, digits), number(m.inertia, digits)
-        yield f"the inertia is given as {given}, but the squared distances sum to {true}"
+    strays = len((m.from_centers if centers else m.from_means).rows)
+    if labels and strays > len(labels):
+        yield f"in all, another center is nearer to {counted(strays, 'point')}"
+    others = {"inertia": _inertia, "empty": _empty, "path": _path, "iterations": _iterations}
+    yield from (others[fault.kind](m) for fault in faults if fault.kind in others)
 
 
 def _center(m: Measures, fault: Fault) -> str:
@@ -73,7 +83,7 @@ def _center(m: Measures, fault: Fault) -> str:
     stated, mean, name = m.answer.centers[j], m.means[j], m.answer.names[j]
     if not stated:
         return f"center {name} is NaN, but the mean of its points is {point(mean, 6)}"
-    digits, away = digits_to_tell([stated[t], mean[t]]), number(root(m.square_shifts[j]), 3)
+    digits, away = digits_to_tell([stated[t], mean[t]]), number(m.shifts[j], 3)
     if len(stated) > COORDINATES:
         column = f"column {t + 1} is {figure(stated[t], digits)}, not {figure(mean[t], digits)}"
         return f"center {name} is {away} from the mean of its points; {column}"
@@ -96,7 +106,14 @@ def _label(m: Measures, fault: Fault) -> str:
     return f"row {place}, the point {point(row)}, is in {own}, but belongs in {other}"
 
 
-def empty(m: Measures) -> str:
+def _inertia(m: Measures) -> str:
+    stated = m.answer.inertia or 0
+    digits = digits_to_tell([stated, m.inertia])
+    given, true = number(stated, digits), number(m.inertia, digits)
+    return f"the inertia is given as {given}, but the squared distances sum to {true}"
+
+
+def _empty(m: Measures) -> str:
     text = f"points fill only {len(m.filled):,} of the {counted(m.problem.k, 'cluster')}"
     for name, center, weight in zip(m.answer.names, m.centers, m.weights):
         if center and not weight:
@@ -104,20 +121,15 @@ def empty(m: Measures) -> str:
     return text
 
 
-def elsewhere(path: Path, renumbered: bool) -> str:
-    """Of a fixed point that the start does not lead to."""
-    if not path.run.end:
+def _path(m: Measures) -> str:
+    end = m.problem.path.end
+    if not end:
         return "these rules end in an error from this start, with no answer"
-    if renumbered:
-        return "the clusters are right, but these rules number them in the order of their starts"
-    reached = points(path.run.end.centers, most=6)
-    return f"the answer is a fixed point, but this start leads to the centers {reached}"
+    reached = f"this start leads to the centers {points(end.centers, most=6)}"
+    order = ", in that order" if m.problem.rules else ""
+    return f"the answer is a fixed point, but {reached}{order}"
 
 
-def rounding(needs: Precision, declared: Precision, passes: bool) -> Iterator[str]:
-    """What looser precision explains an answer."""
-    if str(needs) != str(declared):
-        claim = "it is right if that is only rounding" if passes else "rounding can do this"
-        yield f"{claim}: declare {needs}"
-    if needs.cancels:
-        yield CANCELLATION
+def _iterations(m: Measures) -> str:
+    taken = len(m.problem.path.trail) - 1
+    return f"it reports {m.answer.iterations} iterations, but these rules take {taken}"

@@ -8,11 +8,16 @@ from decimal import Context
 from math import inf, ulp
 from struct import pack, unpack
 
-from ..figures import as_decimal
+from ..figures import ALL_DIGITS, as_decimal
 from ..inputs import read_choice, read_whole
 from ..lloyd import Number
 
-UNITS = {"float64": 2.0**-53, "float32": 2.0**-24}  # the most that one rounding moves 1.0
+# The most that one rounding moves 1.0.
+UNITS = {"float64": 2.0**-53, "float32": 2.0**-24, "float16": 2.0**-11}
+PACKING = {"float32": ("f", 1e38), "float16": ("e", 65504)}  # `struct`'s code, and what it holds
+COUT_DIGITS = 6  # what C++ and `%g` print. They drop zeros, so fewer digits may stand for six
+SINGLE_DIGITS = (7, 8, 9)  # a float32 is printed with these; any shorter number could be one
+LEAST_DIGITS = 3  # nobody prints fewer significant digits than this
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,6 @@ class Precision:
     name: str = "float64"
     digits: int | None = None
     significant: int | None = None
-    cancels: bool = False  # it takes a squared distance as x² - 2·x·c + c²
     guessed: bool = field(default=False, compare=False)  # so a number is held to all it shows
 
     def __post_init__(self) -> None:
@@ -50,23 +54,23 @@ class Precision:
         """What a program may have failed to declare, the likeliest first. Its centers and its
         inertia may be printed to different digits."""
         parts = [[*centers, inertia], centers, [inertia]] if inertia else [centers]
-        guesses = dict.fromkeys(p for part in parts if part for p in self.suggested_by(part))
-        return [*guesses, *(replace(p, cancels=True) for p in (self, *guesses))]
+        return list(dict.fromkeys(p for part in parts if part for p in self.suggested_by(part)))
 
     def suggested_by(self, values: Sequence[Number]) -> Iterator[Precision]:
-        """Looser precisions that these numbers point to: few digits, or the values of a float32."""
+        """Looser precisions that these numbers point to: few digits, or a narrower type."""
         significant, digits = map(max, zip((0, 0), *(_shown(x) for x in values if x < inf)))
         if self.digits is None and self.significant is None:
             guess = replace(self, guessed=True)
-            if significant <= 17:  # zeros get dropped: C++ prints six digits, but 1e9 + 1 as 1e+09
-                yield replace(guess, significant=max(significant, 6))
-            if 0 < digits < 16:  # whole numbers alone point to integer division, not to printing
+            if significant <= ALL_DIGITS:
+                yield replace(guess, significant=max(significant, COUT_DIGITS))
+            if 0 < digits < ALL_DIGITS - 1:  # whole numbers point to integer division instead
                 yield replace(guess, digits=digits)
-            if digits > 0 and 2 < significant < 6:
+            if digits > 0 and LEAST_DIGITS <= significant < COUT_DIGITS:
                 yield replace(guess, significant=significant)
-        telling = digits > 0 and significant >= 7  # any shorter number could be a float32's
-        if self.name == "float64" and telling and all(map(_is_float32, values)):
-            yield replace(self, name="float32")
+        if digits > 0 and significant >= min(SINGLE_DIGITS):
+            for name in PACKING:
+                if UNITS[name] > self.unit and all(_is_held_by(name, x) for x in values):
+                    yield replace(self, name=name)
 
     def __str__(self) -> str:
         """The options that declare this precision."""
@@ -84,7 +88,8 @@ def _shown(value: Number) -> tuple[int, int]:
     return len(digits), -int(exponent)
 
 
-def _is_float32(value: Number) -> bool:
-    """Whether this is a float32, in full or in the 7 to 9 digits that tell one from the next."""
-    single = unpack("f", pack("f", value))[0] if -1e38 < value < 1e38 else 0.0
-    return value in (single, *(float(f"{single:.{count}g}") for count in (7, 8, 9)))
+def _is_held_by(name: str, value: Number) -> bool:
+    """Whether the value is one of this type, in full or as a float32 is printed."""
+    code, largest = PACKING[name]
+    held = unpack(code, pack(code, value))[0] if -largest <= value <= largest else 0.0
+    return value in (held, *(float(f"{held:.{count}g}") for count in SINGLE_DIGITS))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain
 from math import isfinite
@@ -16,7 +16,8 @@ from ..inputs import Listener, Progress, Reader, read_centers, read_data, read_w
 from ..lloyd import Centers, KMeansError, Number, Row
 from ..rules import Rules
 from ..rules.arithmetic import Arithmetic, Rounded
-from .precision import Precision
+from .allowance import length
+from .path import Path
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -24,9 +25,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Chunk = Callable[[], Dataset]  # some rows on their way to a worker, which calls it to read them
 
-SMALL = 2_000  # n·k·d, up to which `lloyd.py` alone does the work
-MODERATE = 2_000_000  # n·k·d, up to which a plain scan is soon done
-CHUNK = 2**19  # values
+CHUNK = 2**19  # values at a time, which take some tens of megabytes as Python's numbers
+LEAST_ROWS = 256  # in a chunk of very wide rows, so that merging its sums is not most of the work
 
 
 @dataclass(frozen=True)
@@ -122,7 +122,6 @@ class Problem:
     k: int  # 0, if only the answer can tell
     initial: Centers | None = None
     rules: Rules | None = None  # None admits every convention
-    precision: Precision = field(default_factory=Precision)
     executor: Executor | None = None
     progress: Listener | None = None
     row_numbers: Sequence[int] | None = None  # for messages, where a table's rows were dropped
@@ -132,9 +131,15 @@ class Problem:
         """The work of one pass."""
         return self.table.count * min(self.k, self.table.count) * self.table.dimensions
 
-    @property
-    def small(self) -> bool:
-        return self.size <= SMALL
+    @cached_property
+    def path(self) -> Path:
+        """Lloyd's run from the start, if there is one. It serves every answer to this problem."""
+        return Path(self)
+
+    @cached_property
+    def magnitude(self) -> float:
+        """The mean length of a point."""
+        return sum(length(point) / self.table.count for point in self.table.whole.doubles)
 
     @property
     def arithmetic(self) -> Arithmetic:
@@ -144,11 +149,11 @@ class Problem:
         self, stage: str, job: Callable[[Chunk, Sequence[int]], T], labels: Sequence[int]
     ) -> Iterator[tuple[int, T]]:
         """The first row of each chunk, and what the job makes of the chunk and its labels."""
-        step = max(CHUNK // self.table.dimensions, 256)
+        step = max(CHUNK // self.table.dimensions, LEAST_ROWS)
         firsts = range(0, self.table.count, step)
-        chunks = [self.table.cut(first, first + step) for first in firsts]
+        tasks = [(self.table.cut(i, i + step), labels[i : i + step]) for i in firsts]
         spread = self.executor.map if self.executor and len(firsts) > 1 else map
-        results = spread(job, chunks, [labels[first : first + step] for first in firsts])
+        results = spread(partial(_do, job), tasks)
         for done, pair in enumerate(zip(firsts, results), 1):
             self.tell(stage, done, len(firsts))
             yield pair
@@ -158,6 +163,11 @@ class Problem:
             self.progress(Progress(stage, done, total))
 
 
+def _do(job: Callable[[Chunk, Sequence[int]], T], task: tuple[Chunk, Sequence[int]]) -> T:
+    """A task is one argument, because the `map` of a `multiprocessing.Pool` takes no more."""
+    return job(*task)
+
+
 def pose(
     points: object,
     *,
@@ -165,7 +175,6 @@ def pose(
     initial: object = None,
     weights: object = None,
     rules: str | Rules | None = None,
-    precision: Precision = Precision(),  # noqa: B008
 ) -> Problem:
     """Check the question."""
     given = None if rules is None else Rules.named(rules)
@@ -175,4 +184,4 @@ def pose(
     start = None if initial is None else read_centers(initial, table.cut(0, 1)(), read, k=k)
     if start:
         ChunkedTable.holding(Dataset.of(start))  # which refuses what no double can hold
-    return Problem(table, k or len(start or ()), start, given, precision)
+    return Problem(table, k or len(start or ()), start, given)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ..figures import figure
 from .mistakes import MISTAKES
-from .precision import Precision
 
 HEADLINES = {
     "pass": "the answer is right",
@@ -29,33 +28,32 @@ class Report:
     gain: float | None = None  # the share of the inertia that one more pass would remove
     unchecked_from: int | None = None  # the pass at which right programs may leave Lloyd's path
     allow_early: bool = False
-
-    # For judging a program by many answers.
-    broken: frozenset[str] = field(default=frozenset(), repr=False)  # the properties that fail
-    passes: int | None = field(default=None, repr=False)  # after which Lloyd shows this answer
-    needs: Precision | None = field(default=None, repr=False)  # a looser one that explains it
+    count: int = 0  # of the points
+    k: int = 0  # 0, if only a malformed answer could have told
+    near_rest: bool = False  # whether the answer is early, or imprecise and could as well be early
 
     @property
     def ok(self) -> bool:
-        """Whether it is a pass, or early where that is allowed. This is also its truth value."""
-        return self.verdict == "pass" or (self.allow_early and self.verdict == "early")
+        """Whether it is a pass, or near rest where that is allowed. This is its truth value too."""
+        return self.verdict == "pass" or (self.allow_early and self.near_rest)
 
     def __bool__(self) -> bool:
         return self.ok
 
     def __str__(self) -> str:
-        lines = [f"{self.verdict}: {HEADLINES[self.verdict]}"]
+        scope = f"n = {self.count:,}, k = {f'{self.k:,}' if self.k else 'unknown'}"
+        if self.unchecked_from:
+            scope += (
+                f"; the start is unchecked from pass {self.unchecked_from} on, "
+                "where a tie or an empty cluster lets right programs part ways"
+            )
+        lines = [f"{self.verdict}: {HEADLINES[self.verdict]} ({scope})"]
         lines += [f"  - {finding}" for finding in self.findings]
-        if self.drift and (self.findings or self.drift > 1e-9):
+        if self.drift and self.findings:
             moved, gain = (figure(100 * (share or 0), 2) for share in (self.moved, self.gain))
             lines.append(
                 f"One more pass would change {moved}% of the labels and remove {gain}% of the "
                 f"inertia; the worst error is {figure(self.drift, 2)} of the spread."
-            )
-        if self.unchecked_from:
-            lines.append(
-                f"The path was not checked from pass {self.unchecked_from} on: "
-                "at a tie or an empty cluster, right programs part ways."
             )
         if self.causes:
             which = "This mistake" if len(self.causes) == 1 else "Each of these mistakes"

@@ -14,7 +14,7 @@ from .report import Report
 
 def with_slips(report: Report, stored: Stored) -> Report:
     slips = tuple(_slips(stored)) if report.ok else ()
-    return replace(report, verdict="wrong", findings=slips) if slips else report
+    return replace(report, verdict="wrong", findings=slips, near_rest=False) if slips else report
 
 
 def _slips(stored: Stored) -> Iterator[str]:

@@ -1,28 +1,30 @@
-"""Pass, early, imprecise, undecided or wrong: from the faults of an answer to its verdict.
+"""The rules that lead to a verdict: pass, early, imprecise, undecided or wrong.
 
-With no fault an answer passes, and with both halves broken it is wrong. Between the two, it depends
-on whether a start was given. What does not pass is tried again, allowing for more rounding.
+An answer has two halves. Its centers should be the means of its labels, and its labels should name
+the nearest centers. Every pass of Lloyd's algorithm makes one half true, and at rest both are.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import chain
-from math import inf
+from functools import cached_property
+from itertools import chain, product
 
-from ..lloyd import Number
+from ..lloyd import KMeansError
 from . import messages
-from .answer import Answer
-from .faults import HALVES, Allowance, Fault
+from .allowance import Allowance, Fault
+from .answer import Answer, readings
 from .measures import Measures, measure
-from .path import Path, other_labellings, position, went_to_origin
 from .precision import Precision
-from .problem import MODERATE, Problem
+from .problem import Problem
+from .ties import Ties
+from .witness import is_confirmed
 
 VERDICTS = ("pass", "early", "imprecise", "undecided", "wrong")  # from best to worst
-CLOSE = Fraction("0.15")  # of the labels and of the inertia, which one more pass may change
+HALVES = frozenset({"mean", "nearest"})
+NEAR = Fraction("0.15")  # of the labels and the inertia; scikit-learn and faiss stop within this
 
 
 @dataclass(frozen=True)
@@ -30,211 +32,220 @@ class Verdict:
     """One of `VERDICTS`, and what it rests on."""
 
     name: str
-    allowance: Allowance
-    faults: Sequence[Fault] = ()
-    broken: frozenset[str] = frozenset()  # the kinds of fault that no rounding excuses
-    notes: tuple[str, ...] = ()
-    passes: int | None = None  # after which the path shows this early answer
-    fork: int | None = None  # from which the path was not checked
+    problem: Problem
+    stated: Mapping[str, object]
+    precision: Precision  # as declared
+    measures: Measures | None = None  # unless the answer is malformed
+    faults: tuple[Fault, ...] = ()
+    note: str = ""
+    passes: int | None = None  # after which the path shows this answer, which is not at rest
+    fork: int | None = None  # the pass from which the path was not checked
     needs: Precision | None = None  # a looser one, which explains the answer
 
-    @classmethod
-    def of(cls, allowance: Allowance, faults: Sequence[Fault]) -> Verdict:
-        broken = frozenset(fault.kind for fault in faults if not fault.excused)
-        return cls(
-            "wrong" if broken else "imprecise" if faults else "pass", allowance, faults, broken
-        )
+    @cached_property
+    def broken(self) -> frozenset[str]:
+        """The properties that fail under the declared precision."""
+        return frozenset(fault.kind for fault in self.faults)
 
-    @property
-    def measures(self) -> Measures:
-        return self.allowance.measures
+    @cached_property
+    def findings(self) -> tuple[str, ...]:
+        return tuple(messages.findings(self))
 
-    @property
-    def is_a_guess(self) -> bool:
-        """Whether it takes the answer for an early stop, though no path shows that."""
-        shown = self.passes or "path" in self.broken or messages.BLURRED in self.notes
-        return self.name in ("early", "undecided") and not shown
+    def named(self, name: str, note: str = "") -> Verdict:
+        return replace(self, name=name, note=note)
 
-    @property
-    def could_be_early(self) -> bool:
-        """Whether it blames rounding for what an early stop would explain as well."""
-        kinds = self.broken | {fault.kind for fault in self.faults}
-        return self.name == "imprecise" and kinds <= HALVES and _is_early(self)
-
-    def saying(self, name: str, *notes: str, broken: str | None = None) -> Verdict:
-        kinds = self.broken | {broken} if broken else self.broken
-        return replace(self, name=name, notes=(*self.notes, *notes), broken=kinds)
+    def breaking(self, kind: str) -> Verdict:
+        return replace(self, name="wrong", faults=(*self.faults, Fault(kind)))
 
 
-def decide(problem: Problem, answers: Sequence[Answer]) -> tuple[Verdict, Path | None]:
-    """The verdict on whichever reading of an answer fares best, and the path if there is one."""
-    problem = replace(problem, k=problem.k or len(answers[0].names))
-    path = Path(problem) if problem.initial else None
-    verdicts = [_at_any_precision(measure(problem, answer), path) for answer in answers]
-    return min(verdicts, key=lambda v: (VERDICTS.index(v.name), len(v.faults))), path
+def decide(problem: Problem, stated: Mapping[str, object], precision: Precision) -> Verdict:
+    """The verdict on an answer, which has any of labels, centers, inertia and iterations."""
+    verdict = Verdict("wrong", problem, stated, precision)
+    try:
+        answers = readings(problem, stated)
+    except KMeansError as error:
+        return verdict.breaking("shape").named("wrong", str(error))
 
+    # If k was not given, the answer tells it.
+    if not problem.k:
+        verdict = replace(verdict, problem=replace(problem, k=len(answers[0].names)))
+    # Labels may count from 0 or from 1. Where both make sense, the better verdict holds.
+    verdicts = [_with_any_rounding(verdict, measure(verdict.problem, a)) for a in answers]
+    verdict = min(verdicts, key=lambda v: (VERDICTS.index(v.name), len(v.faults)))
 
-def _at_any_precision(m: Measures, path: Path | None) -> Verdict:
-    """The verdict under the declared precision, unless a looser one explains the answer."""
-    verdict = _at(m.problem.precision, m, path)
-    if verdict.name == "imprecise":
-        verdict = verdict.saying("imprecise", messages.WORST_CASE)
-    elif verdict.name != "pass" and not verdict.passes:
-        verdict = _with_more_rounding(verdict, path)
-    # In float32 the worst case covers whole clusters of everyday data, so it proves too little.
-    single = (verdict.needs or m.problem.precision).name == "float32"
-    if verdict.name == "imprecise" and single and not (m.problem.small or _is_close(m)):
-        kinds = frozenset(fault.kind for fault in verdict.faults)
-        return replace(verdict, name="wrong", broken=kinds, notes=(messages.COARSE,))
+    # Nobody is accused on the word of `fast/` alone.
+    if verdict.measures and not is_confirmed(verdict.measures, verdict.faults):
+        return replace(verdict, faults=()).named("undecided", messages.UNCONFIRMED)
+    # Some labels would suit a k that nobody asked for.
+    if not problem.k and verdict.name != "wrong" and _hides_k(answers[0]):
+        return verdict.named("undecided", messages.NEEDS_K)
     return verdict
 
 
-def _with_more_rounding(declared: Verdict, path: Path | None) -> Verdict:
-    """The first looser precision under which the answer passes; or else one that explains it."""
-    m, best = declared.measures, declared
-    own = m.problem.precision
-    for needs in own.looser(list(chain(*m.answer.centers)), m.answer.inertia):
-        looser, only_cancels = _at(needs, m, path), needs == replace(own, cancels=True)
-        passes = looser.name == "pass"
-        if passes and only_cancels and "path" not in declared.broken:
-            return looser  # most fast programs work so, and here it has done next to no harm
-        notes = messages.rounding(needs, own, passes)
-        imprecise = replace(declared, needs=needs).saying("imprecise", *notes)
-        if passes:
-            return imprecise
+def _hides_k(answer: Answer) -> bool:
+    """Whether it has only labels, and they are all equal, all different or numbered with a gap."""
+    k = len(answer.names)
+    has_gap = list(answer.names) not in ([*range(k)], [*range(1, k + 1)])
+    return not answer.centers and (k in (1, len(answer.labels)) or has_gap)
 
-        left = looser.broken - {"empty"}
-        mended = left < declared.broken - {"empty"}
-        # Where cancellation makes noise of the labels, any centers may follow.
-        excused = looser.name == "imprecise" or (needs.cancels and mended and left == {"mean"})
-        if best.name == "wrong" and looser.name == "early" and (mended or looser.passes):
-            best = replace(looser, needs=needs)
-        elif excused and (best.name == "wrong" or (only_cancels and not left)):
-            best = imprecise
+
+def _with_any_rounding(blank: Verdict, m: Measures) -> Verdict:
+    """The verdict under the declared precision, unless more rounding explains the answer."""
+    declared = blank.precision
+    verdict = _with_any_ties(blank, Allowance(m, declared))
+    if verdict.name == "pass" or verdict.passes:
+        return verdict
+
+    # Try what the numbers themselves point to, and then the worst case without its cap.
+    best, looser = verdict, declared.looser(list(chain(*m.answer.centers)), m.answer.inertia)
+    for capped, precision in [*product([True], looser), *product([False], [declared, *looser])]:
+        other = _with_any_ties(blank, Allowance(m, precision, capped))
+        needs = None if precision is declared else precision
+        if other.name == "pass":
+            note = "" if capped else messages.WORST_CASE
+            return replace(verdict, name="imprecise", note=note, needs=needs)
+        stopped = other.name == "early" or other.passes
+        if capped and stopped and best.name == "wrong" and not best.needs:
+            best = replace(other, faults=verdict.faults, needs=needs)
     return best
 
 
-def _at(precision: Precision, m: Measures, path: Path | None) -> Verdict:
-    """The verdict, allowing for this precision and no more."""
-    if path and m.problem.rules and (verdict := _as_the_rules_end(precision, m, path)):
+def _with_any_ties(blank: Verdict, allowance: Allowance) -> Verdict:
+    """Centers alone are right if they are the means under some way to break the near-ties."""
+    m, verdict = allowance.measures, _within(blank, allowance)
+    # With no cap, labels can be noise, so they need not be those that gave the centers.
+    is_noise = not allowance.capped and verdict.broken & HALVES == {"mean"}
+    if verdict.name == "pass" or (m.answer.labels and not is_noise):
         return verdict
-    verdict = _by_its_faults(Allowance(m, precision), path)
-    if verdict.name == "pass" or m.answer.labels or m.problem.size > MODERATE:
-        return verdict
-
-    # Centers alone are right if they are the means under some way to break the near-ties.
-    labellings, blurred = other_labellings(verdict.allowance, verdict.faults, path)
-    for labels in labellings:
-        other = _by_its_faults(Allowance(measure(m.problem, m.answer, labels), precision), path)
+    ties = Ties(allowance)
+    for labels in ties.labellings():
+        other = _within(blank, replace(allowance, measures=measure(m.problem, m.answer, labels)))
         if other.name == "pass":
             return other
-    if blurred and not verdict.passes:
-        return verdict.saying("undecided", messages.BLURRED)
+    is_printed = any(map(allowance.precision.printing, chain(*m.answer.centers)))
+    if ties.are_too_many and is_printed and not verdict.passes:
+        return verdict.named("undecided", messages.BLURRED)
     return verdict
 
 
-def _by_its_faults(allowance: Allowance, path: Path | None) -> Verdict:
-    verdict = Verdict.of(allowance, allowance.faults())
-    if verdict.broken >= HALVES:  # no state of any run is like that
+def _within(blank: Verdict, allowance: Allowance) -> Verdict:
+    """The verdict within one allowance."""
+    m, problem = allowance.measures, blank.problem
+    if problem.initial and problem.rules and (verdict := _as_the_rules_end(blank, allowance)):
         return verdict
-    return _from_start(verdict, path) if path else _without_start(verdict)
+    faults = allowance.faults()
+    verdict = replace(blank, name="wrong" if faults else "pass", measures=m, faults=faults)
+    if problem.initial:
+        return _from_start(verdict, allowance)
+    return _without_start(verdict, m)
 
 
-def _without_start(verdict: Verdict) -> Verdict:
-    m = verdict.measures
-    rules, filled = m.problem.rules, len(m.filled)
-    if filled < m.problem.k:
-        if filled > 1 and not verdict.broken:
-            return verdict.saying(
-                "early", messages.empty(m), messages.MAY_END_EMPTY, broken="empty"
-            )
-        early = filled > 1 and _is_early(verdict)
-        return verdict.saying("early" if early else "wrong", messages.empty(m), broken="empty")
-    if not verdict.broken:
+def _without_start(verdict: Verdict, m: Measures) -> Verdict:
+    rules, at_rest = m.problem.rules, not verdict.faults
+    if len(m.filled) < m.problem.k:
+        verdict = verdict.breaking("empty")
+        note = messages.MAY_END_EMPTY if at_rest else ""
+        return verdict.named("early", note) if is_near_rest(verdict) else verdict
+    if at_rest:
         return verdict
-    if rules and (rules.max_iterations or rules.tolerance):
-        lagging = {"nearest" if rules.returns == "means" else "mean"}
-        if rules.returns == "previous" and verdict.broken == lagging and m.shift < rules.tolerance:
-            return Verdict("pass", verdict.allowance)
-        both = m.answer.labels and m.answer.centers
-        if filled > 1 and _may_lag(verdict) and (verdict.broken == lagging or not both):
-            return verdict.saying("undecided", messages.NEEDS_START)
-    return verdict.saying("early" if _is_early(verdict) else "wrong")
+    if rules and (rules.max_iterations or rules.tolerance) and _is_mid_run(verdict, m):
+        return verdict.named("undecided", messages.NEEDS_START)
+    return verdict.named("early") if is_near_rest(verdict) else verdict
 
 
-def _from_start(verdict: Verdict, path: Path) -> Verdict:
-    """An answer must lie on the path, unless the path forks."""
-    m, at_rest = verdict.measures, not verdict.broken
-    passes = position(path.run.trail, verdict.allowance, "mean" not in verdict.broken)
-    if passes == 0 or not _may_lag(verdict):
-        return verdict
-    if passes and not at_rest:
-        if "inertia" in verdict.broken:  # it may be that of the pass before
-            before = path.scan.inertia(path.run.trail[passes - 1])
-            if not _may_lag(verdict, before * Fraction(1 + 1e-6)):
-                return verdict
-            passes = max(passes - (not m.answer.centers), 1)
-        return replace(verdict, name="early", passes=passes)
-    if went_to_origin(m, path):
-        return verdict.saying("wrong", messages.empty(m), broken="empty")
-    if passes and not m.problem.rules:
+def _from_start(verdict: Verdict, allowance: Allowance) -> Verdict:
+    """The answer must lie on Lloyd's path, unless the path forks."""
+    m, problem, path = allowance.measures, verdict.problem, verdict.problem.path
+    at_rest = not verdict.broken & HALVES
+    # A cluster may be empty if one is on the path too. Nothing sends its center to the origin.
+    too_few = len(m.filled) < problem.k - len(path.emptied)
+    if _went_to_origin(m):
+        return verdict.breaking("empty")
+    if too_few:
+        verdict = verdict.breaking("empty")
+    if not (at_rest or _is_mid_run(verdict, m)):
         return verdict
 
-    fork = path.fork(verdict.allowance)
-    if not fork:
-        note = messages.elsewhere(path, renumbered=bool(passes))
-        return verdict.saying("wrong", note, broken="path") if at_rest else verdict
-    verdict = replace(verdict, fork=fork)
-    if m.problem.rules:
-        return verdict.saying("undecided", messages.NEAR_TIE, broken="path" if at_rest else None)
-    if len(m.filled) < m.problem.k - len(path.run.emptied):
-        name = "undecided" if at_rest and len(m.filled) > 1 else "wrong"
-        return verdict.saying(name, messages.empty(m), broken="empty")
-    return verdict if at_rest else verdict.saying("early" if _is_early(verdict) else "wrong")
+    # Look on the path for the half that is right. Printing has not blurred the true means.
+    if "mean" in verdict.broken:
+        passes = path.position(m.centers, allowance, first=0)
+    else:
+        unprinted = replace(allowance, precision=Precision(allowance.precision.name))
+        passes = path.position(m.means, unprinted, first=1)
+    if passes is not None and not at_rest:
+        verdict = replace(verdict, passes=passes)
+        return verdict.named("early") if passes and is_near_rest(verdict) else verdict
+
+    # Off the path, or not the rules' own answer: only a fork can excuse that.
+    if passes is None or problem.rules or too_few:
+        verdict = replace(verdict, fork=path.fork(allowance))
+        if at_rest and (problem.rules or not verdict.fork):
+            verdict = verdict.breaking("path")
+        if not verdict.fork:
+            return verdict
+        if problem.rules and "inertia" not in verdict.broken:
+            return verdict.named("undecided", messages.NEAR_TIE)
+        if verdict.broken == {"empty"} and len(m.filled) > 1:
+            return verdict.named("undecided")  # a right run may lose a cluster after the fork
+    return verdict.named("early") if verdict.faults and is_near_rest(verdict) else verdict
 
 
-def _is_early(verdict: Verdict) -> bool:
-    """Of an answer with one half right, which no path shows."""
-    return verdict.measures.problem.k > 1 and _is_close(verdict.measures) and _may_lag(verdict)
+def _went_to_origin(m: Measures) -> bool:
+    """Whether an empty cluster sits at 0, where no center on the path ever is."""
+    there = [j for j, center in enumerate(m.centers) if center and not any(center)]
+    is_empty = bool(there) and not set(there) & set(m.filled)
+    return is_empty and all(map(any, chain(*m.problem.path.trail)))
 
 
-def _is_close(m: Measures) -> bool:
-    stated = m.answer.inertia
-    if stated is not None and not (1 - CLOSE) * m.least <= stated <= m.inertia / (1 - CLOSE):
-        return False
-    few_move = m.from_means.number < CLOSE * len(m.labels) or m.from_means.number == 1
-    return few_move and m.gain < CLOSE and m.drift < 1
-
-
-def _may_lag(verdict: Verdict, ceiling: Number = inf) -> bool:
-    """Whether the inertia is true, or may be that of an earlier half that the answer left out."""
-    m, stated = verdict.measures, verdict.measures.answer.inertia
-    if stated is None or "inertia" not in verdict.broken:
-        return True
-    left_out = not m.answer.centers or (not m.answer.labels and "mean" in verdict.broken)
-    return left_out and m.inertia < stated - verdict.allowance.precision.printing(stated) <= ceiling
-
-
-def _as_the_rules_end(precision: Precision, m: Measures, path: Path) -> Verdict | None:
+def _as_the_rules_end(blank: Verdict, allowance: Allowance) -> Verdict | None:
     """The verdict, if the labels and centers are those that the rules return, in their order."""
-    answer, end = m.answer, path.run.end
-    if not end or (answer.labels and tuple(answer.labels) != end.labels):
+    m, problem = allowance.measures, blank.problem
+    answer, rules, end = m.answer, problem.rules, problem.path.end
+    if not (rules and end) or (answer.labels and tuple(answer.labels) != end.labels):
         return None
-    if not (answer.labels and answer.centers):
-        whole = answer._replace(labels=end.labels, centers=answer.centers or end.centers)
-        m = measure(m.problem, whole)
-    allowance = Allowance(m, precision)
-    stated = [j for j, center in enumerate(answer.centers) if center or m.weights[j]]
-    if any(allowance.center_fault(j, answer.centers[j], end.centers[j]) for j in stated):
+    if not (answer.labels and answer.centers):  # the rules supply the half that was left out
+        m = measure(problem, answer._replace(centers=answer.centers or end.centers), end.labels)
+        allowance = replace(allowance, measures=m)
+    given = [j for j, center in enumerate(answer.centers) if center or m.weights[j]]
+    if any(allowance.center_fault(j, answer.centers[j], end.centers[j]) for j in given):
         return None
-    verdict = Verdict.of(
-        allowance, [fault for fault in allowance.faults() if fault.kind == "inertia"]
-    )
+
+    verdict = replace(blank, name="pass", measures=m)
+    if not allowance.inertia_holds(are_means=False):
+        verdict = verdict.breaking("inertia")
     counts = [None, end.iterations]
-    if path.rules.name == "r":  # which counts 1 for a single cluster, and one more at its cap
-        capped = end.iterations == path.rules.max_iterations
-        counts.append(1 if m.problem.k == 1 else end.iterations + capped)
-    if answer.iterations in counts:
-        return verdict
-    note = f"it reports {answer.iterations} iterations, but these rules take {end.iterations}"
-    return verdict.saying("wrong", note, broken="iterations")
+    if rules.name == "r":  # which counts 1 for a single cluster, and one more at its cap
+        at_cap = end.iterations == rules.max_iterations
+        counts.append(1 if problem.k == 1 else end.iterations + at_cap)
+    return verdict if answer.iterations in counts else verdict.breaking("iterations")
+
+
+def _is_mid_run(verdict: Verdict, m: Measures) -> bool:
+    """Whether a right run could stop like this: one half holds, and the inertia is true.
+
+    If the answer leaves out the earlier half, its inertia may be that half's, which is higher.
+    """
+    answer, broken = m.answer, verdict.broken
+    if broken >= HALVES or broken & {"path", "iterations"}:
+        return False
+    if answer.centers and not all(answer.centers[j] for j in m.filled):
+        return False
+    if answer.inertia is None or "inertia" not in broken:
+        return True
+    left_out = not answer.centers or (not answer.labels and "mean" in broken)
+    return left_out and answer.inertia > m.inertia
+
+
+def is_near_rest(verdict: Verdict) -> bool:
+    """Whether the answer is what a library returns that stops a little early."""
+    m = verdict.measures
+    return (
+        m is not None
+        and _is_mid_run(verdict, m)
+        and len(m.filled) > 1  # a single cluster is at rest after one pass
+        and 2 * len(m.filled) >= m.problem.k
+        and m.moved < NEAR
+        and m.gain < NEAR
+        and m.drift < 1
+        and ("inertia" not in verdict.broken or (m.answer.inertia or 0) <= m.inertia / (1 - NEAR))
+    )
