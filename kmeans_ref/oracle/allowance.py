@@ -69,7 +69,7 @@ class Allowance:
             return Fault("mean", j)
         for t, (x, y) in enumerate(zip(stated, true)):
             if x != y:
-                error = abs(x - y) if type(x) is type(y) else abs(Fraction(x) - Fraction(y))
+                error = abs(Fraction(x) - Fraction(y))
                 if error > self.blurs[j][t] + self.precision.printing(x):
                     return Fault("mean", j, t)
         return None

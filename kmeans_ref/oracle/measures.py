@@ -30,9 +30,9 @@ from .problem import Chunk, Problem
 class Strays:
     """The points to which another center is nearer than their own. A tied point is no stray."""
 
-    rows: array[int] = field(default_factory=partial(array, "q"))
-    nearer: array[int] = field(default_factory=partial(array, "q"))  # the cluster each should join
-    beyond: array[float] = field(default_factory=partial(array, "d"))  # how far past the border
+    rows: array[int] = field(default_factory=lambda: array("q"))
+    nearer: array[int] = field(default_factory=lambda: array("q"))  # the cluster each should join
+    beyond: array[float] = field(default_factory=lambda: array("d"))  # how far past the border
     saving: Fraction = Fraction(0)  # in inertia, if they all moved
 
     def add(self, chunk: Strays, first_row: int) -> None:

@@ -93,7 +93,7 @@ def _with_any_rounding(blank: Verdict, m: Measures) -> Verdict:
     """The verdict under the declared precision, unless more rounding explains the answer."""
     declared = blank.precision
     verdict = _with_any_ties(blank, Allowance(m, declared))
-    if verdict.name == "pass" or verdict.passes:
+    if verdict.name in ("pass", "undecided") or verdict.passes:
         return verdict
 
     # Try what the numbers themselves point to, and then the worst case without its cap.

@@ -4,35 +4,47 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 
 from ..lloyd import Number, mean, nearest
 from .allowance import Fault
 from .measures import Measures
 from .problem import Chunk
 
+Cell = tuple[int, int]  # a cluster and a column
+Member = tuple[Number, Number]  # a row's value in that column, and its weight
+
 
 def is_confirmed(m: Measures, faults: Sequence[Fault]) -> bool:
     """Whether `lloyd.py` agrees about the worst center, and about the worst label."""
     worst = {fault.kind: fault for fault in reversed(faults)}
     center, label = worst.get("mean"), worst.get("nearest")
-    if center and _mean(m, center.where, center.other) != m.means[center.where][center.other]:
-        return False
+    cells = [(center.where, center.other)] if center else []
     if label:
-        own, other = label.centers[m.labels[label.where]], label.centers[label.other]
-        return nearest(m.problem.table.row(label.where), [own, other]) == 1
+        pair = m.labels[label.where], label.other
+        own, other = (label.centers[j] for j in pair)
+        if nearest(m.problem.table.row(label.where), [own, other]) == 0:
+            return False
+        if not center:  # then it was held against means, which are checked where they differ most
+            apart = [abs(float(a) - float(b)) for a, b in zip(own, other)]
+            cells = [(j, apart.index(max(apart))) for j in pair if m.weights[j]]
+    return not cells or _are_means(m, cells)
+
+
+def _are_means(m: Measures, cells: list[Cell]) -> bool:
+    job = partial(_members, cells)
+    chunks = [found for _, found in m.problem.over_chunks("confirm", job, m.labels)]
+    for (j, t), parts in zip(cells, zip(*chunks)):
+        values, weights = zip(*chain(*parts))
+        if mean(list(zip(values)), weights, m.problem.arithmetic.number)[0] != m.means[j][t]:
+            return False
     return True
 
 
-def _mean(m: Measures, cluster: int, column: int) -> Number:
-    chunks = m.problem.over_chunks("confirm", partial(_members, cluster, column), m.labels)
-    values, weights = zip(*[member for _, members in chunks for member in members])
-    return mean(list(zip(values)), weights, m.problem.arithmetic.number)[0]
-
-
-def _members(
-    cluster: int, column: int, chunk: Chunk, labels: Sequence[int]
-) -> list[tuple[Number, Number]]:
-    """Of each of the cluster's rows in this chunk, the value in this column and the weight."""
+def _members(cells: list[Cell], chunk: Chunk, labels: Sequence[int]) -> list[list[Member]]:
     data = chunk()
-    rows = zip(labels, data.values[column :: data.dimensions], data.weights or [1] * len(data))
-    return [(value, weight) for label, value, weight in rows if label == cluster]
+    d, weights = data.dimensions, data.weights or [1] * len(data)
+    return [
+        [(x, w) for label, x, w in zip(labels, data.values[t::d], weights) if label == j]
+        for j, t in cells
+    ]

@@ -76,7 +76,7 @@ def test_initial_is_in_the_files_units_under_standardize(shops):
     result = fitted(shops, f"--ignore w --standardize {start}")
     assert checked(shops, result, start)["verdict"] == "pass"
     cut = fitted(shops, f"--ignore w --standardize {start} --max-iterations 1")
-    assert checked(shops, cut, start)["verdict"] == "early"
+    assert "Lloyd's state after pass 1" in checked(shops, cut, start)["findings"][-1]
 
 
 def test_a_finding_counts_the_files_rows_dropped_ones_included(shops):
@@ -132,7 +132,8 @@ def test_a_start_counts_as_text_as_a_file_or_as_a_key(tmp_path):
 
 
 def test_k_says_how_many_clusters_were_asked_for():
-    assert checked(IRIS, {"labels": [0] * 150})["verdict"] == "pass"
+    assert checked(IRIS, {"labels": [0] * 150})["verdict"] == "undecided"
+    assert checked(IRIS, {"labels": [0] * 150}, "-k", 1)["verdict"] == "pass"
     assert checked(IRIS, {"labels": [0] * 150}, "-k", 3)["verdict"] == "wrong"
 
 

@@ -178,10 +178,10 @@ def test_labels_pass_exactly_when_the_model_finds_them_nearest_to_their_means(se
     assert min(verdicts[True], verdicts[False]) > len(seeds) / 20
 
 
-def test_every_state_short_of_the_fixed_point_is_early(seeds):
+def test_every_state_short_of_the_fixed_point_is_placed_on_the_path(seeds):
     for seed in seeds[::32]:
         _, data, start, passes = solved(seed)
-        for step, following in zip(passes[:-2], passes[1:]):
+        for number, (step, following) in enumerate(zip(passes[:-2], passes[1:]), 1):
             for answer in (
                 {"labels": step.labels},
                 {"centers": step.means},
@@ -189,7 +189,10 @@ def test_every_state_short_of_the_fixed_point_is_early(seeds):
                 {"labels": following.labels, "centers": step.means},
             ):
                 for rules in (None, "default"):
-                    assert check(**data, **answer, initial=start, rules=rules).verdict == "early"
+                    report = check(**data, **answer, initial=start, rules=rules)
+                    is_near = report.moved < 0.15 and report.gain < 0.15 and report.drift < 1
+                    assert report.verdict == ("early" if is_near else "wrong")
+                    assert f"state after pass {number}," in str(report)
                 assert not check(**data, **answer, k=len(start))
 
 

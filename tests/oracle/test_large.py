@@ -2,13 +2,14 @@
 
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
+from fractions import Fraction
 from random import Random
 
 import pytest
 
 from kmeans_ref import check, kmeans
 from kmeans_ref.dataset import Dataset
-from kmeans_ref.fast import blocks, moments, scan
+from kmeans_ref.fast import moments
 from kmeans_ref.fast.again import nearest_again
 from kmeans_ref.oracle import measures, problem
 
@@ -37,16 +38,24 @@ def small_chunks(monkeypatch):
 
 
 @pytest.mark.parametrize("weighted", [False, True])
-def test_chunks_and_fast_sums_give_the_report_of_the_reference(weighted, monkeypatch):
+def test_chunks_change_no_report_and_its_measures_are_those_of_the_model(weighted, monkeypatch):
     points, start = table(600)
     points = [(x, y * 1e-3 if i < 256 else y) for i, (x, y) in enumerate(points)]
-    weights = [(i % 4) / 3 for i in range(600)] if weighted else None
-    answer = {"labels": [i % 3 for i in range(600)], "centers": start, "weights": weights}
-    monkeypatch.setattr(problem, "SMALL", 10**6)
-    reference = check(points, **answer)
-    monkeypatch.setattr(problem, "SMALL", 0)
+    weights = [(i % 4) / 3 for i in range(600)] if weighted else [1] * 600
+    labels = [i % 3 for i in range(600)]
+    answer = {"labels": labels, "centers": start, "weights": weights if weighted else None}
+    whole = check(points, **answer)
     monkeypatch.setattr(problem, "CHUNK", 1)
-    assert check(points, **answer) == reference
+    assert check(points, **answer) == whole
+
+    means = [model.mean(points, [w * (i == j) for w, i in zip(weights, labels)]) for j in range(3)]
+    after = [model.nearest(point, means) for point in points]
+    before, left = (
+        sum(Fraction(w) * model.squared(x, centers[j]) for w, x, j in zip(weights, points, among))
+        for centers, among in [(start, labels), (means, after)]
+    )
+    assert whole.moved == sum(a != b for a, b in zip(labels, after)) / 600
+    assert whole.gain == float(1 - left / before)
 
 
 def test_sums_of_float32_values_are_exact():
@@ -89,53 +98,33 @@ def test_an_executor_gives_the_same_report(kind, small_chunks):
             assert check(points, **answer, executor=workers) == check(points, **answer)
 
 
-def mislabel(monkeypatch):
-    """Every fast way to label points gives the first row to the wrong center."""
+def misplace(monkeypatch):
+    """The fast search for misplaced points accuses the first row."""
+    true = measures._strays
 
-    def spoiled(function):
-        def labels(*args):
-            found = list(function(*args))
-            return [0 if found[0] else 1, *found[1:]]
+    def strays(data, labels, found, centers):
+        found = true(data, labels, found, centers)
+        found.rows.append(0), found.nearer.append(0 if labels[0] else 1), found.beyond.append(1.0)
+        return found
 
-        return labels
-
-    monkeypatch.setattr(blocks, "labels_in", spoiled(blocks.labels_in))
-    monkeypatch.setattr(scan, "_screened", spoiled(scan._screened))
-    monkeypatch.setattr(scan.Packed, "labels", spoiled(scan.Packed.labels))
+    monkeypatch.setattr(measures, "_strays", strays)
 
 
 def miscount(monkeypatch):
-    """Every fast sum is that of the first row twice, and of the second not at all."""
-    true, totals = moments.Moments.of, scan.Sums.totals
-
-    def of(data, labels, k):
-        return true(Dataset.of([data.points[0], data.points[0], *data.points[2:]]), labels, k)
-
-    monkeypatch.setattr(measures.Moments, "of", of)
-    monkeypatch.setattr(
-        scan.Sums, "totals", lambda sums, rows: totals(sums, [i * (i != 1) for i in rows])
-    )
+    """Every fast sum leaves out the second half of the rows."""
+    true = moments.Moments.of
+    monkeypatch.setattr(measures.Moments, "of", lambda data, labels, k: true(data, labels[:150], k))
 
 
-@pytest.mark.parametrize("plant", [mislabel, miscount])
-def test_a_fault_in_the_fast_path_changes_no_verdict_on_a_small_input(plant, monkeypatch):
-    points, start = table(55)
-    cases = [{**answer, "initial": start} for answer in answers(points, start)]
-    before = [check(points, **case).verdict for case in cases]
+@pytest.mark.parametrize("plant", [misplace, miscount])
+def test_a_fault_in_the_fast_path_accuses_no_center_and_no_label(plant, monkeypatch):
+    points, start = table(300)
+    right = list(answers(points, start))[:2]
     plant(monkeypatch)
-    assert [check(points, **case).verdict for case in cases] == before
-    assert set(before) == {"pass", "early"}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("plant", [mislabel, miscount])
-def test_a_fault_in_the_fast_path_accuses_nobody_on_a_large_input(plant, monkeypatch):
-    points, start = table(1800, 3, 4)
-    right = list(answers(points, start))[:3]
-    plant(monkeypatch)
-    questions = {}, {"initial": start}, {"initial": start, "rules": "default"}
-    verdicts = {check(points, **a, **question).verdict for a in right for question in questions}
-    assert "undecided" in verdicts and verdicts <= {"pass", "undecided"}
+    for answer in right:
+        for question in {}, {"initial": start}:
+            report = check(points, **answer, **question)
+            assert report.verdict == "undecided" and "the bug is kmeans_ref's" in str(report)
 
 
 @pytest.mark.slow

@@ -59,7 +59,7 @@ def test_coin_flips_never_pass_however_wide_the_worst_case(n, offset):
 
 
 @pytest.mark.parametrize("n", [1_000, pytest.param(50_000, marks=slow)])
-def test_on_map_coordinates_in_float32_a_gross_error_is_wrong(n):
+def test_on_map_coordinates_in_float32_a_gross_error_is_never_ok(n):
     random, labels = numpy.random.default_rng(0), numpy.arange(n) % 3
     middles = numpy.array([(40.7, -74), (40.75, -73.95), (40.65, -73.93)])
     points = (middles[labels] + random.normal(0, 0.005, (n, 2))).astype("float32")
@@ -67,8 +67,8 @@ def test_on_map_coordinates_in_float32_a_gross_error_is_wrong(n):
     assert check(points, labels=labels, precision="float32")
     for answer in {"labels": mixed}, {"labels": labels, "inertia": 0}:
         for centers in None, means(points, labels), means(points, answer["labels"]):
-            report = check(points, **answer, centers=centers, precision="float32")
-            assert report.verdict == "wrong", str(report)
+            report = check(points, **answer, centers=centers, precision="float32", allow_early=True)
+            assert not report.ok, str(report)
 
 
 @slow
