@@ -1,4 +1,4 @@
-"""Break the core on purpose, and see the suite fail each time."""
+"""Break the core and the oracle on purpose, and see the suite fail each time."""
 
 import shutil
 import subprocess
@@ -12,6 +12,7 @@ pytestmark = pytest.mark.slow
 
 CORE = ["tests/test_cases.py", "tests/rules/test_rules.py", "tests/test_lloyd.py"]
 FAST = ["tests/fast", "-k", "hair or line"]
+ORACLE = [f"tests/oracle/test_{name}.py" for name in ("verdict", "faults", "large")]
 MUTANTS = {
     "a tie to the last": (
         "lloyd.py",
@@ -39,6 +40,100 @@ MUTANTS = {
     "no blur under exact": ("fast/scan.py", "hypot(*center) * 2.0**-48", "0"),
     "the left center wins ties": ("fast/line.py", " - (j < i)", ""),
     "a grid with less error": ("fast/lanes.py", "ceil(2 * (GRID", "ceil(0.1 * (GRID"),
+    "no cap": (
+        "oracle/allowance.py",
+        "min(worst, nearby / CAP) if self.capped else worst",
+        "worst",
+    ),
+    "a cap of a hundredth": ("oracle/allowance.py", "CAP = 1000", "CAP = 100"),
+    "no last bits": ("oracle/allowance.py", "BITS = 4", "BITS = 0"),
+    "a worst case twice as bad": (
+        "oracle/allowance.py",
+        "return 2 * (count + BITS)",
+        "return 4 * (count + BITS)",
+    ),
+    "a cap set by the gap alone": ("oracle/allowance.py", "spread or gap for", "gap for"),
+    "any way past the border": (
+        "oracle/allowance.py",
+        "if beyond > self._capped(inf, gap)",
+        "if beyond > inf",
+    ),
+    "every label a near-tie": (
+        "oracle/allowance.py",
+        "return margin < moving",
+        "return 0 < moving",
+    ),
+    "an inertia that is never too low": (
+        "oracle/allowance.py",
+        "max(low - Fraction(stated), ",
+        "max(Fraction(0), ",
+    ),
+    "an inertia that is always noise": (
+        "oracle/allowance.py",
+        "is_noise = all(",
+        "is_noise = any(",
+    ),
+    "drift in the widest spread": (
+        "oracle/measures.py",
+        "max(spreads[j], typical)",
+        "max(spreads)",
+    ),
+    "drift with no typical spread": (
+        "oracle/measures.py",
+        "max(spreads[j], typical)",
+        "spreads[j]",
+    ),
+    "tied points as strays": (
+        "oracle/measures.py",
+        "if margin > 0:",
+        "if margin >= 0 and centers[a] != centers[b]:",
+    ),
+    "any labels tell k": ("oracle/verdict.py", " and _hides_k(answers[0])", " and False"),
+    "no gap in the labels": ("oracle/verdict.py", " or has_gap)", ")"),
+    "no empty cluster without a start": (
+        "oracle/verdict.py",
+        "if len(m.filled) < m.problem.k:",
+        "if False:",
+    ),
+    "no empty cluster from a start": ("oracle/verdict.py", "    if too_few:", "    if False:"),
+    "a center may go to the origin": ("oracle/verdict.py", "if _went_to_origin(m):", "if False:"),
+    "any fixed point from a start": (
+        "oracle/verdict.py",
+        "if passes is None or problem.rules",
+        "if problem.rules",
+    ),
+    "any order under rules": (
+        "oracle/verdict.py",
+        "is None or problem.rules or too_few",
+        "is None or too_few",
+    ),
+    "the start as an early stop": (
+        "oracle/verdict.py",
+        "if passes and is_near_rest",
+        "if is_near_rest",
+    ),
+    "any count of iterations": ("oracle/verdict.py", "if answer.iterations in counts", "if counts"),
+    "both halves may break": ("oracle/verdict.py", "if broken >= HALVES or", "if"),
+    "near rest with any labels moved": ("oracle/verdict.py", "and m.moved < NEAR", ""),
+    "near rest with any gain": ("oracle/verdict.py", "and m.gain < NEAR", ""),
+    "near rest with any drift": ("oracle/verdict.py", "and m.drift < 1", ""),
+    "near rest with any clusters empty": (
+        "oracle/verdict.py",
+        "and 2 * len(m.filled) >= m.problem.k",
+        "",
+    ),
+    "no witness": (
+        "oracle/verdict.py",
+        "not is_confirmed(verdict.measures, verdict.faults)",
+        "False",
+    ),
+    "a fork at every pass": (
+        "oracle/path.py",
+        "self._forks[key] = tie or empty",
+        "self._forks[key] = 1",
+    ),
+    "leads that never close": ("oracle/path.py", "closing = 3 *", "closing = 0 *"),
+    "ties only to the last": ("oracle/ties.py", "WAYS = 64", "WAYS = 0"),
 }
 
 
@@ -50,6 +145,7 @@ def run_suite(folder, file, old, new):
     assert source.count(old) == 1
     path.write_text(source.replace(old, new), encoding="utf-8")
     tests = FAST if file.startswith("fast") and file != "fast/scan.py" else CORE
+    tests = ORACLE if file.startswith("oracle") else tests
     command = [sys.executable, "-m", "pytest", "-xq", "--hypothesis-profile=unshrunk", *tests]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=900)
 

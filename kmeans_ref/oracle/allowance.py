@@ -91,7 +91,9 @@ class Allowance:
         a, b = (tuple(map(float, (m.means if are_means else m.centers)[j])) for j in pair)
         gap, apart = dist(point, a) or TINY, dist(a, b) or TINY
         # An empty cluster has no mean, so its center is always known only as it was printed.
-        printing = [self._printing(j, not (are_means and m.weights[j])) for j in pair]
+        printing = [
+            [0.0] * len(a) if are_means and m.weights[j] else self.printing[j] for j in pair
+        ]
 
         # The border between two centers that all but coincide can lie anywhere. So that random
         # labels do not pass for that reason, the cap holds for the way past the border too.
@@ -123,7 +125,7 @@ class Allowance:
         return error <= 0 or error <= self._inertia_error(high, are_means)
 
     def _inertia_error(self, inertia: Fraction, are_means: bool) -> Fraction:
-        m, clusters = self.measures, range(len(self.measures.centers))
+        m = self.measures
         weight, terms = sum(m.weights), len(m.labels) * m.problem.table.dimensions
 
         def moving(errors: Sequence[Sequence[float]]) -> Fraction:
@@ -136,7 +138,7 @@ class Allowance:
         # Where every point sits on its center, the inertia is nothing but rounding.
         is_noise = all(map(le, chain(*m.spreads), chain(*self.blurs)))
         rounding = max(self._capped(worst, inertia), moving(self.blurs) if is_noise else Fraction())
-        printing = moving([self._printing(j, not are_means) for j in clusters])
+        printing = 0 if are_means else moving(self.printing)
         return rounding + printing + terms * Fraction(self._underflow)
 
     def reach(self, point: Row, gap: float) -> float:
@@ -166,6 +168,11 @@ class Allowance:
             capped = map(self._capped, worst, [spread or gap for spread in spreads])
             blurs.append([BITS * self.unit * size + c + tiny for size, c in zip(sizes, capped)])
         return blurs
+
+    @cached_property
+    def printing(self) -> list[list[float]]:
+        """For each center and column, the most that printing has moved it."""
+        return [list(map(self.precision.printing, center)) for center in self.measures.centers]
 
     @cached_property
     def unit(self) -> float:
@@ -211,10 +218,6 @@ class Allowance:
     def _gap(self, j: int) -> float:
         own, means = self.measures.means[j], self.measures.means
         return min((dist(own, mean) for mean in means if own and mean and mean != own), default=inf)
-
-    def _printing(self, j: int, is_printed: bool) -> list[float]:
-        center = self.measures.centers[j]
-        return [self.precision.printing(x) if is_printed else 0.0 for x in center]
 
     def _over_points(self, rows: Sequence[Sequence[float]]) -> Fraction:
         """Given a row for each cluster, the root mean square of its length over all points."""

@@ -24,7 +24,7 @@ class Ties:
         if m.problem.size > LARGEST:
             return
         data, placed = m.problem.table.whole, [j for j, center in enumerate(m.centers) if center]
-        printing = [length(map(allowance.precision.printing, center)) for center in m.centers]
+        printing = list(map(length, allowance.printing))
         pull = 0.0  # the most that the tied points add to any cluster's sum of w·(x - center)
         for i, point in enumerate(data.doubles):
             gaps = {j: dist(point, m.centers[j]) for j in placed}

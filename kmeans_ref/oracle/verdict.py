@@ -122,8 +122,7 @@ def _with_any_ties(blank: Verdict, allowance: Allowance) -> Verdict:
         other = _within(blank, replace(allowance, measures=measure(m.problem, m.answer, labels)))
         if other.name == "pass":
             return other
-    is_printed = any(map(allowance.precision.printing, chain(*m.answer.centers)))
-    if ties.are_too_many and is_printed and not verdict.passes:
+    if ties.are_too_many and any(chain(*allowance.printing)) and not verdict.passes:
         return verdict.named("undecided", messages.BLURRED)
     return verdict
 

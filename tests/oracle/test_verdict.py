@@ -53,9 +53,9 @@ def test_an_empty_cluster_may_keep_its_center_but_not_go_to_the_origin():
 
 
 def test_a_state_on_the_path_is_early_only_near_rest():
-    """From 0 and 1, the first cluster has 1, 26, 38 and then 44 points, and never 45."""
+    """From 0 and 1, the first cluster has 1, 25, 37, 43 and then 46 points, but never 45."""
     points = [x - x * x / 1e4 for x in LINE]  # which leaves no tie on the way
-    states = [verdict(points, labels=split(n, 100 - n), initial=[0, 1]) for n in (1, 44, 45)]
+    states = [verdict(points, labels=split(n, 100 - n), initial=[0, 1]) for n in (1, 43, 45)]
     assert [(v.name, v.passes) for v in states] == [("wrong", 1), ("early", 4), ("wrong", None)]
 
 
