@@ -2,7 +2,8 @@
 
     recipes, course, cases     the inputs, and which of them are ordinary
     protocol, call, patterns   the three ways to run a program, with process and replies
-    trial, diagnosis, shrink   faults and remarks, their cause, and a small input
+    trial, remarks, habits     whether a reply is right, a fault, or worth a remark
+    diagnosis, shrink          the cause of the faults, and a small input that shows one
     seeding                    k-means++ by its odds
     outcome                    what to say
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import chain, combinations
@@ -15,17 +15,19 @@ from ..api import kmeans
 from ..inputs import brief, read_flag, read_whole
 from ..lloyd import KMeansError, plus_plus
 from ..oracle.precision import Precision
+from ..oracle.problem import Problem, pose
 from ..rules import PRESETS, Rules
 from ..rules.arithmetic import Integers
 from ..search.optimum import optimum
 from .course import Course, Rows, largest_tolerance
 from .recipes import KNOWN, NEED_A_START, ORDINARY, OTHERS, Draw, Recipe
+from .remarks import LARGE, REMARKS
 from .replies import Stated
 
 LIMITS = {"points": 1000, "dimensions": 100, "clusters": 100}
 MAX_OPTIMAL = 14  # points in two or more dimensions, whose optimum is found in a moment
 MAX_TINY = 10  # points, of which every choice of a start can be tried
-TRIES = 60
+TRIES = 60  # The most draws that are made for one small case.
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,14 @@ class Case:
     points: Rows
     initial: Rows
     own_start: bool  # then `initial` is only a start that the program might pick
+    _problems: dict[Rules | None, Problem] = field(default_factory=dict, init=False, compare=False)
+
+    def problem(self, rules: Rules | None) -> Problem:
+        """The case as `check` takes it. It is kept, since it remembers Lloyd's path."""
+        if rules not in self._problems:
+            k, start = len(self.initial), None if self.own_start else self.initial
+            self._problems[rules] = pose(self.points, k=k, initial=start, rules=rules)
+        return self._problems[rules]
 
     @property
     def family(self) -> str:
@@ -81,23 +91,35 @@ class Case:
         course = self.course
         return course.empty or (course.tie and Course(self.points, self.initial[::-1]).empty)
 
-    @property
-    def degenerate(self) -> bool:
-        """Whether a program may decline the case."""
+    @cached_property
+    def edge(self) -> str:
+        """Why a program may decline the case, if it may."""
         k = len(self.initial)
-        equal_starts = not self.own_start and len(set(self.initial)) < k
-        return equal_starts or not 1 < k < len(set(self.points))
+        if k == 1:
+            return "k is 1"
+        if k >= len(set(self.points)):
+            return "k is not below the number of distinct points"
+        is_equal = not self.own_start and len(set(self.initial)) < k
+        return "starting centers are equal" if is_equal else ""
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.points) > LARGE
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether every right program gets to rest here, or very near it, in a few passes."""
+        return self.ordinary or self.family == "clumps"
 
     @cached_property
     def ordinary(self) -> bool:
         """Whether nothing but a true fixed point will do. An own start may be any k points."""
-        if self.degenerate or self.family in ("offset", "extreme"):
+        if self.edge or self.family in ("offset", "extreme"):
             return False
-        least, tried = (
-            largest_tolerance(self.points),
-            not self.own_start or self.shape[0] <= MAX_TINY,
-        )
-        return tried and all(course.is_ordinary(least) for course in self.courses)
+        if self.own_start and len(self.points) > MAX_TINY:
+            return False
+        least = largest_tolerance(self.points)
+        return all(course.is_ordinary(least) for course in self.courses)
 
 
 @dataclass(frozen=True)
@@ -140,6 +162,21 @@ class Plan:
             shapes.append(limit if ranged else range(least, least + 1))
         return shapes
 
+    @cached_property
+    def remarks(self) -> list[str]:
+        """The remarks that may excuse a reply. Rules that come with a start allow one answer."""
+        is_exact = self.rules and not self.own_start
+        return [name for name, remark in REMARKS.items() if remark.under_rules or not is_exact]
+
+    @cached_property
+    def forbidden(self) -> frozenset[str]:
+        """The remarks that fail a program."""
+        return frozenset(name for name in REMARKS if self.strict and REMARKS[name].is_strict)
+
+    @cached_property
+    def from_own_start(self) -> Plan:
+        return replace(self, own_start=True)
+
     @property
     def _patterns(self) -> Sequence[str]:
         if isinstance(self.only, (list, tuple)):
@@ -159,7 +196,8 @@ class Plan:
             matching = f" and matches {brief(self.only)}, as ties/* would" if self.only else ""
             raise KMeansError(f"no case fits these limits{matching}")
         found.sort(key=lambda case: int(case.name[len(case.recipe) + 1 :] or 1))
-        return sorted(found, key=lambda c: (c.family == "size", c.degenerate, not c.ordinary))
+        found.sort(key=lambda case: case.family == "clumps")
+        return sorted(found, key=lambda c: (c.is_large, bool(c.edge), not c.ordinary))
 
     def case(self, name: str, points: Rows, initial: Rows) -> Case:
         """Whole numbers become ints. Many an own start is the first k rows, so those are ours."""
@@ -182,7 +220,7 @@ class Plan:
         )
 
     def _wants(self, name: str) -> bool:
-        if name.startswith("offset/") and self.precision.name == "float32":
+        if name.startswith("offset/") and self.precision.name != "float64":
             return False  # the points would not even differ
         if self.own_start and name.startswith(NEED_A_START):
             return False
@@ -245,7 +283,7 @@ class Plan:
         expands = rules == PRESETS["sklearn"] or (rules == PRESETS["scipy"] and case.shape[1] >= 5)
         if expands and case.family == "offset":
             return False
-        if (expands or self.precision.name == "float32") and case.course.tie:
+        if (expands or self.precision.name != "float64") and case.course.tie:
             return False
         try:
             return kmeans(case.points, initial=case.initial, rules=rules).stop != "cycle"

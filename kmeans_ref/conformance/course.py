@@ -4,23 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import islice, repeat
-from math import dist, fsum, hypot
+from math import dist, fsum, hypot, sqrt
+from operator import truediv
 
-from ..lloyd import Centers, lloyd
+from ..lloyd import Centers, Row, lloyd
 
 Rows = list[tuple[float, ...]]
 MARGIN = 1e-4  # distances as close as this are a tie: float32, or printing, could swap them
-ORDINARY_PASSES = 8
+ORDINARY_PASSES = 8  # A program may have a cap of ten.
+MOST_PASSES = 200  # No case takes half as many.
+TOLERANCE = 0.02  # A program may take a move of this share of the standard deviation for none.
 
 
 class Course:
     """A run in plain doubles, which is quick enough to try thousands of starts."""
 
-    def __init__(self, points: Rows, start: Sequence[tuple[float, ...]]) -> None:
+    def __init__(self, points: Rows, start: Sequence[Row], most: int = MOST_PASSES) -> None:
         self.points, self.tie, self.empty = points, False, False
         self.labels: list[int] = []
         self._distances: list[float] = []  # the mean distance to a center, in each pass
-        self.steps = list(islice(lloyd(self._one_pass, tuple(start)), 200))
+        self.steps = list(islice(lloyd(self._one_pass, tuple(start)), most))
 
     def _one_pass(self, centers: Centers) -> Centers:
         groups: list[Rows] = [[] for _ in centers]
@@ -52,11 +55,16 @@ class Course:
 
 
 def _mean(points: Rows) -> tuple[float, ...]:
-    """About the first point, so that no sum overflows."""
-    return tuple(xs[0] + fsum(x - xs[0] for x in xs) / len(xs) for xs in zip(*points))
+    """Each value is divided first, so that no sum overflows."""
+    count = repeat(len(points))
+    return tuple([fsum(map(truediv, column, count)) for column in zip(*points)])
+
+
+def deviation(points: Rows) -> float:
+    """The standard deviation: the root mean square distance from the mean."""
+    return hypot(*map(dist, points, repeat(_mean(points)))) / sqrt(len(points))
 
 
 def largest_tolerance(points: Rows) -> float:
-    """A program may take a move for none up to 1, or up to 2% of the standard deviation."""
-    middle = _mean(points)
-    return max(1, 0.02 * hypot(*map(dist, points, repeat(middle))) / len(points) ** 0.5)
+    """The longest move that a right program may take for none. OpenCV's tutorial uses 1."""
+    return max(1, TOLERANCE * deviation(points))

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import accumulate
 from operator import add, eq
 from random import Random
 from typing import NamedTuple
@@ -164,6 +165,28 @@ def outlier(draw: Draw, far: float) -> Input:
     return (points + last)[: draw.n], start + last
 
 
+def clumps(draw: Draw, middles: Rows, shares: Sequence[float]) -> Input:
+    """Tight clumps of these sizes, one after the other in the rows.
+
+    From any start, a right program is within a clump's width of rest after a few passes. One that
+    skips rows or centers, or averages the means of chunks, is off by hundreds.
+    """
+    ends = [round(draw.n * total / sum(shares)) for total in accumulate(shares)]
+    rows = (middle for middle, a, b in zip(middles, [0, *ends], ends) for _ in range(a, b))
+    return draw.started([tuple(map(add, *pair)) for pair in zip(rows, draw.rows(draw.n, -2, 2))])
+
+
+def uneven_clumps(draw: Draw) -> Input:
+    middles = draw.rows(draw.k + 3, 100, 1900)
+    return clumps(draw, middles, [draw.whole(1, 3) for _ in middles])
+
+
+def far_tail(draw: Draw) -> Input:
+    """The last tenth of the rows lies far away, so that to skip it spoils even the labels."""
+    middles = [*draw.rows(draw.k, 100, 400), *draw.rows(1, 1700, 1900)]
+    return clumps(draw, middles, [*[9] * draw.k, draw.k])
+
+
 def takes(passes: int, course: Course) -> bool:
     return len(course.steps) >= passes
 
@@ -204,10 +227,9 @@ ORDINARY = {  # drawn again until they are ordinary
     "random/whole": Recipe(scattered, 20, n=(6, 24), d=(1, 4), k=(2, 5)),
     "random/blobs": Recipe(blobs, 10, n=(6, 24), d=(1, 4), k=(2, 5)),
     "random/decimals": Recipe(partial(scattered, scale=0.37, offset=-1), 10, n=(6, 24)),
-    **{
-        f"size/{d}-axes": Recipe(partial(one_axis, axis=-1), 2, n=(7, 9), d=(d, d), k=(2, 2))
-        for d in (19, 67)
-    },
+    **{f"scale/1e{e}": Recipe(partial(scattered, scale=10.0**e), 4, wanted=LONG) for e in (3, 6)},
+    "size/19-axes": Recipe(partial(one_axis, axis=-1), 4, n=(7, 9), d=(19, 19), k=(2, 2)),
+    "size/67-axes": Recipe(partial(one_axis, axis=-1), 10, n=(7, 9), d=(67, 67), k=(2, 3)),
     "size/points": Recipe(lattice, 1, n=(1031, 1031), d=(2, 2), k=(3, 3)),
     "size/clusters": Recipe(lattice, 1, n=(527, 527), d=(2, 2), k=(263, 263)),
 }
@@ -220,22 +242,27 @@ OTHERS = {
     "ties/duplicates": Recipe(partial(duplicates, spare=2)),
     "empty/far-start": Recipe(partial(far_start, offset=-1), 8, n=(4, 9)),
     "empty/far-from-zero": Recipe(partial(far_start, offset=3), 4, n=(4, 9)),
-    "empty/equal-starts": Recipe(crowd, 8, n=(14, 16), k=(6, 6)),
+    "empty/equal-starts": Recipe(crowd, 8, n=(14, 16), d=(1, 2), k=(6, 6)),
     "empty/later": Recipe(squeezed, 8, n=(10, 12), k=(3, 3)),
     "empty/too-few-points": Recipe(partial(duplicates, spare=-1), 4, n=(3, 5), k=(2, 3)),
     "stop/many-passes": Recipe(creeping, 4, n=(30, 45), d=(1, 2), k=(4, 6)),
-    "stop/very-many-passes": Recipe(creeping, 2, n=(90, 100), d=(1, 1), k=(7, 8)),
+    "stop/very-many-passes": Recipe(creeping, 6, n=(70, 80), d=(1, 1), k=(7, 8)),
     "stop/outlier": Recipe(partial(outlier, far=10_000), k=(3, 4)),
     **{
         f"scale/1e{e}": Recipe(partial(scattered, scale=10.0**e), 4, wanted=LONG)
-        for e in (-12, -9, -6, -3, 3, 6)
+        for e in (-12, -9, -6, -3)
     },
+    "scale/six-clusters": Recipe(partial(scattered, scale=1e-4), 2, (12, 14), (1, 2), (6, 6)),
     **{
         f"offset/1e{e}": Recipe(partial(scattered, offset=10**e, high=15), 3, FEW, k=(2, 2))
         for e in (6, 8, 9, 12)
     },
     "offset/five-axes": Recipe(partial(scattered, offset=10**9, high=15), 3, FEW, (5, 6), (2, 2)),
     "offset/far-group": Recipe(partial(outlier, far=10**10), 3, FEW, k=(3, 3)),
+    # From an own start, a center that is left out spoils the labels of about one case in ten.
+    "clumps/nine-clusters": Recipe(uneven_clumps, 60, n=(24, 24), d=(2, 2), k=(9, 9)),
+    "clumps/uneven": Recipe(uneven_clumps, 8, n=(23, 199), k=(2, 5)),
+    "clumps/far-tail": Recipe(far_tail, 5, n=(5003, 5003), d=(1, 2), k=(2, 2)),
     "extreme/huge": Recipe(partial(scattered, scale=1e200)),
     "extreme/largest": Recipe(partial(scattered, scale=1e304, offset=1e308)),
     "extreme/tiny": Recipe(partial(scattered, scale=1e-200)),
@@ -243,7 +270,7 @@ OTHERS = {
     "extreme/last-bit": Recipe(last_bit, 12),
 }
 
-# From an own start, the large ones prove nothing. Beside a far outlier, a center that is drawn
+# From an own start, the lattices prove nothing. Beside a far outlier, a center that is drawn
 # again within the data's bounds may miss for ever.
 NEED_A_START = (
     *("size/points", "size/clusters"),

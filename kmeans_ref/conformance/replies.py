@@ -8,6 +8,8 @@ import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
+from itertools import chain
 from math import dist, hypot, nan
 from typing import NamedTuple, SupportsFloat, TypedDict, Union, cast
 
@@ -147,7 +149,8 @@ def _shape(tree: list[Tree], points: Rows, k: int) -> tuple[str, Tree] | None:
         numbers: Rows = [(i,) for i in range(n)]
         if sorted(row for group in groups for row in group) == numbers:
             return "groups", [*labels_of_groups(groups, numbers)]
-        if sum(map(len, groups)) >= n and all(_is_among(x, points) for g in groups for x in g):
+        listed, distinct = [*chain(*groups)], set(points)
+        if len(listed) >= n and all(_is_among(row, distinct) for row in set(listed)):
             return "groups", [*labels_of_groups(groups, points)]
     # The mean of no points may be [] or a single NaN.
     lost = [item == [] or bool(row and all(x != x for x in row)) for item, row in zip(tree, rows)]
@@ -164,10 +167,10 @@ def _row(item: Tree) -> tuple[float, ...]:
     return () if any(isinstance(x, list) for x in row) else tuple(row)  # type: ignore[arg-type]
 
 
-def _is_among(row: tuple[float, ...], points: Rows) -> bool:
+def _is_among(row: tuple[float, ...], points: set[tuple[float, ...]]) -> bool:
     """Whether this is one of the points, perhaps as float32."""
-    near = (dist(row, point) <= 1e-6 * hypot(*point) for point in points)
-    return len(row) == len(points[0]) and (row in points or any(near))
+    near = (len(row) == len(point) and dist(row, point) <= 1e-6 * hypot(*point) for point in points)
+    return row in points or any(near)
 
 
 def labels_of_groups(groups: Iterable[Rows], points: Rows) -> list[int]:
@@ -178,8 +181,13 @@ def labels_of_groups(groups: Iterable[Rows], points: Rows) -> list[int]:
     listed = [(row, j) for j, group in enumerate(groups) for row in group]
     if len(listed) != len(points):
         return [j for _, j in listed]
+    owners: dict[tuple[float, ...], list[int]] = {}
+    for row, j in reversed(listed):
+        owners.setdefault(row, []).append(j)
     labels = []
     for point in points:
-        gaps = [dist(point, row) for row, _ in listed]
-        labels.append(listed.pop(gaps.index(min(gaps)))[1])
+        row = point if point in owners else min(owners, key=partial(dist, point))
+        labels.append(owners[row].pop())
+        if not owners[row]:
+            del owners[row]
     return labels

@@ -14,12 +14,15 @@ from ..inputs import Listener, Progress
 from ..lloyd import KMeansError
 from .cases import Case, Plan
 from .outcome import Outcome
-from .trial import Subject, Trial
+from .replies import Reply
+from .trial import Subject
 
 # The odds of all the rules below lie far apart on these points, and no choice ever ties.
 LINE, K, DRAWS = (46, 44, 3, 44, 31, 44), 3, 1000
-FALSE_ALARM = 1e-6
+FALSE_ALARM = 1e-6  # A right program fails in at most this share of runs.
+UNTOLD = "its draws do not show whether it is k-means++"
 Chosen = tuple[int, ...]
+View = Callable[[Chosen], Chosen]
 Rule = Callable[[Chosen], Mapping[int, float]]  # each point's odds of being next, in any unit
 EXPLANATIONS = {
     "seeding-not-squared": "the odds of a point go by its distance; square it",
@@ -67,23 +70,27 @@ WRONG: dict[str, Rule] = {
 }
 
 
-def odds_of(rule: Rule) -> dict[Chosen, float]:
-    """The chance of each set of centers. A program may return them in any order."""
+def _in_any_order(chosen: Chosen) -> Chosen:
+    return tuple(sorted(chosen))
+
+
+def odds_of(rule: Rule, seen_as: View = _in_any_order) -> dict[Chosen, float]:
+    """The chance of each choice of centers. A right program may return them in any order."""
     runs: list[tuple[Chosen, float]] = [((x,), 1 / len(LINE)) for x in LINE]
     for _ in range(K - 1):
         before, runs = runs, []
         for chosen, chance in before:
             odds = rule(chosen)
             runs += [((*chosen, x), chance * odds[x] / sum(odds.values())) for x in odds if odds[x]]
-    sets: dict[Chosen, float] = defaultdict(float)
+    totals: dict[Chosen, float] = defaultdict(float)
     for chosen, chance in runs:
-        sets[tuple(sorted(chosen))] += chance
-    return dict(sets)
+        totals[seen_as(chosen)] += chance
+    return dict(totals)
 
 
-def fits(draws: Sequence[Chosen], rule: Rule) -> bool:
+def fits(draws: Sequence[Chosen], rule: Rule, seen_as: View = _in_any_order) -> bool:
     """Chernoff's bound: n draws stray to a divergence D on one side with odds below e^(-n D)."""
-    counts, odds = Counter(draws), odds_of(rule)
+    counts, odds = Counter(map(seen_as, draws)), odds_of(rule, seen_as)
     limit = log(2 * len(odds) / FALSE_ALARM) / len(draws)
     shares = ((counts[key] / len(draws), odds.get(key, 0)) for key in {*counts, *odds})
     return all(_divergence(p, q) + _divergence(1 - p, 1 - q) <= limit for p, q in shares)
@@ -102,30 +109,31 @@ def judge_seeding(plan: Plan, subject: Subject, progress: Listener | None) -> Ou
         )
     d = 2 if 2 in widths else widths[0]
     orders = [Case("seeding/line", rows, rows[:K], True) for rows in _orders(d)]
-    trials, draws = _draws(plan, subject, orders[:1] * DRAWS, progress)
+    last, draws = _draws(subject, orders[:1] * DRAWS, progress)
     if len(draws) < DRAWS:
-        note = (
-            trials[-1].reply.note or f"these are not {K} of the points: {trials[-1].reply.stated}"
-        )
-        return Outcome((), False, notes=[f"Give the starting centers as `centers`; {note}"])
+        wrong = f"give {K} of the points as `centers`; it gave {last.stated}"
+        return Outcome((), False, headline=UNTOLD, notes=[f"On one draw, {last.note or wrong}"])
     # Neighbors agree as often as any two draws do, unless the seed is the same or is the time.
     agreeing = sum(count * count for count in Counter(draws).values()) / DRAWS**2
     if len(set(draws)) == 1 or sum(map(eq, draws, draws[1:])) / DRAWS > agreeing + 0.25:
-        _, varied = _draws(plan, subject, list(islice(cycle(orders), DRAWS)), progress)
+        _, varied = _draws(subject, list(islice(cycle(orders), DRAWS)), progress)
         if len(varied) < DRAWS or not fits(varied, _farthest):
-            return Outcome((), False, notes=[UNVARIED])
+            return Outcome((), False, headline=UNTOLD, notes=[UNVARIED])
         draws = varied  # it starts from a fixed row, and draws nothing
     if any(fits(draws, rule) for rule in RIGHT):
         form = "k-means++" if fits(draws, RIGHT[0]) else "greedy k-means++"
-        return Outcome((), True, notes=[f"{DRAWS} draws have the odds of {form}."])
-    named = [name for name in WRONG if any(fits(draws, form) for form in _forms(WRONG[name]))]
-    seen, odds = Counter(draws), odds_of(RIGHT[0])
+        return Outcome((), True, headline=f"its {DRAWS:,} draws have the odds of {form}")
+    # Different mistakes can give the same sets of centers, so a cause must give their order too.
+    named = [name for name in WRONG if any(fits(draws, x, tuple) for x in _forms(WRONG[name]))]
+    seen, odds = Counter(map(_in_any_order, draws)), odds_of(RIGHT[0])
     table = [
         f"  {chosen!s:<14}{seen[chosen]:>6}{DRAWS * odds.get(chosen, 0):>11.0f}"
         for chosen in sorted({*seen, *odds})
     ]
     notes = [f"Of the points {LINE}, it drew:", f"  {'centers':<14} times  k-means++", *table]
-    return Outcome((), False, {name: EXPLANATIONS[name] for name in named[:1]}, notes=notes)
+    headline = f"its {DRAWS:,} draws do not have the odds of k-means++"
+    causes = {name: EXPLANATIONS[name] for name in named[:1]}
+    return Outcome((), False, causes, notes=notes, headline=headline)
 
 
 def _orders(d: int) -> list[list[tuple[float, ...]]]:
@@ -133,18 +141,16 @@ def _orders(d: int) -> list[list[tuple[float, ...]]]:
 
 
 def _draws(
-    plan: Plan, subject: Subject, cases: Sequence[Case], progress: Listener | None
-) -> tuple[list[Trial], list[Chosen]]:
-    """The draws up to the first reply that is not K of the points."""
-    trials: list[Trial] = []
+    subject: Subject, cases: Sequence[Case], progress: Listener | None
+) -> tuple[Reply, list[Chosen]]:
+    """The last reply, and the draws up to the first reply that is not K of the points."""
     draws: list[Chosen] = []
     with closing(subject.replies(cases)) as replies:
         for case, reply in zip(cases, replies):
-            trials.append(trial := Trial(plan, case, reply, plan.precision))
-            centers = trial.centers if "centers" in reply.stated else []
+            centers = [tuple(center) for center in reply.stated.get("centers", ())]
             if len(centers) != K or not set(centers) <= set(case.points):
                 break
-            draws.append(tuple(sorted(int(center[0]) for center in centers)))
+            draws.append(tuple(int(center[0]) for center in centers))
             if progress:
                 progress(Progress("draws", len(draws), DRAWS))
-    return trials, draws
+    return reply, draws

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 from itertools import chain, islice
 from math import dist
 from random import Random
@@ -25,15 +24,15 @@ def size(case: Case) -> tuple[float, ...]:
     return d, any(x % 1 for x in case.values), n, k, digits, sum(map(abs, case.values))
 
 
-def shrink(subject: Subject, fault: Trial, causes: Sequence[str]) -> Trial:
-    effort, queue = EFFORT, _smaller(fault.plan, fault.case)
-    shown = {*causes} & {*fault.mistakes}
+def shrink(subject: Subject, fault: Trial) -> Trial:
+    """The smallest case found that fails as this one does. A large case is left as it is."""
+    effort, queue = 0 if fault.case.is_large else EFFORT, _smaller(fault.plan, fault.case)
     while effort > 0 and not fault.reply.endless and (batch := list(islice(queue, WIDTH))):
         with closing(subject.replies(batch)) as replies:
             for case, reply in zip(batch, replies):
-                trial = replace(fault, case=case, reply=reply)
+                trial = fault.on(case, reply)
                 effort -= EFFORT if reply.endless else 1 + len(case.values) // 40
-                if _kind(trial) == _kind(fault) and (not shown or shown <= {*trial.mistakes}):
+                if _kind(trial) == _kind(fault):
                     fault, queue = trial, _smaller(fault.plan, case)
                     break
                 if effort <= 0:
@@ -42,18 +41,18 @@ def shrink(subject: Subject, fault: Trial, causes: Sequence[str]) -> Trial:
 
 
 def _kind(trial: Trial) -> object:
-    return trial.reply.trouble or trial.report.broken, trial.verdict == "pass", trial.remark
+    return trial.reply.trouble, trial.broken, trial.standing, trial.remark
 
 
 def _smaller(plan: Plan, case: Case) -> Iterator[Case]:
     """Cases of the same sort that the program can take, the smallest first."""
     edits = chain(_fewer(case), _plainer(case), _fresh(plan, case))
     found = (plan.case(case.name, points, start) for points, start in edits if points and start)
-    sized = {size(edit): replace(edit, own_start=case.own_start) for edit in found}
+    sized = {size(edit): edit for edit in found}
     limit = size(case)
     for edit in (sized[key] for key in sorted(sized) if key < limit):
-        alike = edit.degenerate == case.degenerate and plan.fits(edit)
-        if alike and (edit.ordinary if case.ordinary else edit.empties == case.empties):
+        alike = edit.edge == case.edge and plan.fits(edit)
+        if alike and (edit.ordinary if case.is_quick else edit.empties == case.empties):
             yield edit
 
 

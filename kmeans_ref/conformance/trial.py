@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from math import dist, fsum
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import dist
 from typing import Protocol
 
 from ..figures import figure
-from ..lloyd import Centers
-from ..oracle.causes import fitting
-from ..oracle.check import judge
+from ..oracle.clue import Clue
 from ..oracle.messages import points
 from ..oracle.precision import Precision
-from ..oracle.problem import Problem, pose
-from ..oracle.report import Report
+from ..oracle.verdict import HALVES, Verdict, decide
 from ..search.optimum import optimum
 from .cases import Case, Plan
-from .course import Course, Rows, largest_tolerance
+from .course import Course, Rows
+from .remarks import REMARKS
 from .replies import Reply
 
-LEAST_CAP = 9  # updates: ten passes make no more, if the last only assigns
-CONVENTIONS = ("empty-cluster", "edge-case", "slow")  # the remarks that even --strict allows
+OPTIMAL = 1 + 1e-6  # An inertia within this factor of the least one is taken as the least.
 
 
 class Subject(Protocol):
@@ -40,8 +37,38 @@ class Trial:
     plan: Plan
     case: Case
     reply: Reply
+    # These two are known only from the whole run.
     precision: Precision  # as declared, or looser if the program's numbers show that
-    overruled: bool = False  # the run as a whole shows that no remark excuses this answer
+    always_empty: bool = False  # whether it leaves a cluster empty on every case of this shape
+    _verdicts: dict[Precision, Verdict] = field(default_factory=dict, compare=False)
+
+    @cached_property
+    def standing(self) -> str:
+        """Whether this is a "pass" or a "fault", or else the remark that excuses it.
+
+        This is the whole rule. An answer passes if `check` passes it. Any other reply is a fault,
+        unless the condition of some remark holds.
+        """
+        if not self.reply.trouble:
+            judged = self.at(self.plan.precision)
+            if judged.name == "pass" and not self.misses_the_optimum:
+                return "pass"
+            if judged.name == "undecided" and not self.case.ordinary:
+                return "pass"
+        if self.case.family == "extreme":
+            return "fault"
+        return next((name for name in self.plan.remarks if REMARKS[name].holds(self)), "fault")
+
+    @property
+    def ok(self) -> bool:
+        return self.standing != "fault" and self.remark not in self.plan.forbidden
+
+    @cached_property
+    def remark(self) -> str:
+        """The remark that excuses the reply. A right answer may show what an empty cluster does."""
+        if self.standing in ("pass", "empty-cluster"):
+            return "empty-cluster" if self.fate else ""
+        return "" if self.standing == "fault" else self.standing
 
     @property
     def name(self) -> str:
@@ -49,172 +76,107 @@ class Trial:
 
     @property
     def verdict(self) -> str:
-        return self.reply.trouble or self.report.verdict
-
-    @property
-    def ok(self) -> bool:
-        if self.overruled:
-            return False
-        if self.remark:
-            return self.remark in CONVENTIONS or not self.plan.strict
-        return self.verdict == "pass" or (self.verdict == "undecided" and not self.case.ordinary)
+        """One of the verdicts of `check`, or the reason why there is no answer."""
+        if self.reply.trouble or self.misses_the_optimum:
+            return self.reply.trouble or "wrong"
+        # `check` calls any answer near rest early, unless it has a start to hold that against.
+        is_guess = self._reported.name == "early" and self.case.own_start
+        return "wrong" if self.standing == "fault" and is_guess else self._reported.name
 
     @property
     def findings(self) -> tuple[str, ...]:
-        return (self.reply.note,) if self.reply.trouble else self.report.findings
-
-    @cached_property
-    def problem(self) -> Problem:
-        case, rules = self.case, self.plan.rules
-        start, k = None if case.own_start else case.initial, len(case.initial)
-        return pose(case.points, k=k, initial=start, rules=rules, precision=self.precision)
-
-    @cached_property
-    def report(self) -> Report:
-        report = self._report_by_course() or judge(self.problem, self.reply.stated, causes=False)
-        if self.plan.optimal and report.ok:
+        if self.reply.trouble:
+            return (self.reply.note,)
+        if self.misses_the_optimum:
             best = optimum(self.case.points, len(self.case.initial))
-            own = Course(self.case.points, self.centers).inertia
-            if own > best.inertia * (1 + 1e-6) + 1e-300:
-                text = f"the inertia is {figure(own)}, but around {points(best.centers)} it is "
-                findings = (text + figure(best.inertia),)
-                return replace(
-                    report, verdict="wrong", causes=("local-optimum",), findings=findings
-                )
-        return report
-
-    def _without_start(self, precision: Precision) -> Report:
-        problem = replace(self.problem, initial=None, precision=precision)
-        return judge(problem, self.reply.stated, causes=False)
-
-    def _report_by_course(self) -> Report | None:
-        """Following the path in fractions is slow. It adds nothing for a fixed point at the end of
-        the course, or on an ordinary case for an answer that is not at rest and not on the way."""
-        if self.case.own_start or self.plan.rules:
-            return None
-        course, report = self.case.course, self._without_start(self.precision)
-        if report.ok:
-            return (
-                report
-                if len({*zip(self.labels, course.labels)}) == self.filled == len({*course.labels})
-                else None
-            )
-        plain = self.case.ordinary and report.broken <= {"mean", "nearest"}
-        if not plain or report.verdict == "imprecise":
-            return None
-        on_the_way = any(self.is_at(centers) for centers, _ in course.steps)
-        return None if on_the_way else replace(report, verdict="wrong")
+            own = f"the inertia is {figure(self._inertia)}"
+            return (f"{own}, but around {points(best.centers)} it is {figure(best.inertia)}",)
+        return self._reported.findings
 
     @property
-    def slack(self) -> float:
-        """How far printing and float32 can move a center."""
-        largest, _ = self.case.extent
-        return self.case.shape[1] * (self.precision.printing(largest) + 1e-6 * largest)
+    def _reported(self) -> Verdict:
+        """An answer that only undeclared rounding spoils is reported as it was declared."""
+        return self.at(self.plan.precision) if self.judged.name == "pass" else self.judged
 
-    def is_at(self, centers: Centers) -> bool:
-        slack = self.slack
-        return all(any(dist(c, other) <= slack for other in centers) for c in self.centers)
+    @property
+    def judged(self) -> Verdict:
+        """What `check` says, allowing for the rounding that the program shows."""
+        declared = self.at(self.plan.precision)
+        return declared if declared.name == "pass" else self.at(self.precision)
 
-    @cached_property
-    def mistakes(self) -> tuple[str, ...]:
-        """Every named mistake that gives this answer."""
-        if self.reply.trouble:
-            return ()
-        stated = dict(self.reply.stated)
-        if self.report.broken != {"inertia"}:  # a wrong inertia is no evidence for another mistake
-            stated.pop("inertia", None)
-        names = self.report.causes or fitting(self.problem, stated)
-        return names + ("other-start",) * ("hartigan" in names)  # which another start may reach
+    def at(self, precision: Precision) -> Verdict:
+        if precision not in self._verdicts:
+            problem = self.case.problem(self.plan.rules)
+            self._verdicts[precision] = decide(problem, self.reply.stated, precision)
+        return self._verdicts[precision]
+
+    def on(self, case: Case, reply: Reply) -> Trial:
+        """A trial of the same program on another case."""
+        return replace(self, case=case, reply=reply, _verdicts={})
+
+    # What the remarks and the diagnosis ask of an answer.
+
+    @property
+    def broken(self) -> frozenset[str]:
+        """The properties that fail. A reply with no answer has the wrong shape."""
+        return frozenset({"shape"}) if self.reply.trouble else self.judged.broken
+
+    @property
+    def is_mid_run(self) -> bool:
+        """Whether just one half is right, the labels or the centers, as between two passes."""
+        return len(self.broken & HALVES) == 1 and self.move < float("inf")
 
     @cached_property
     def centers(self) -> Rows:
-        """Of a well-formed answer: its centers that are not NaN, or else its labels' means."""
-        stated = self.reply.stated
-        if "centers" in stated:
-            return [tuple(map(float, row)) for row in stated["centers"] if all(x == x for x in row)]
-        labelled = list(zip(stated["labels"], self.case.points))
-        groups = ([p for i, p in labelled if i == j] for j in sorted(set(stated["labels"])))
-        return [tuple(fsum(x / len(g) for x in xs) for xs in zip(*g)) for g in groups]
-
-    @cached_property
-    def labels(self) -> Sequence[object]:
-        """Of a well-formed answer: its labels, or else each point's nearest center."""
-        nearest = (min(self.centers, key=partial(dist, point)) for point in self.case.points)
-        return self.reply.stated.get("labels") or list(nearest)
+        """The stated centers that are not NaN, or else the means of the labels."""
+        m = None if self.reply.trouble else self.judged.measures
+        rows = (m.answer.centers or [m.means[j] for j in m.filled]) if m else ()
+        return [tuple(map(float, row)) for row in rows if row]
 
     @property
     def filled(self) -> int:
-        return len(set(self.labels))
+        """How many clusters have points."""
+        m = None if self.reply.trouble else self.judged.measures
+        return len(m.filled) if m else 0
 
     @cached_property
-    def remark(self) -> str:
-        """The habit of right programs that explains a reply which is not simply right."""
+    def move(self) -> float:
+        """How far one more pass would move a center."""
+        if len(self.centers) < max(self.filled, 1):
+            return float("inf")
+        return max(map(dist, *Course(self.case.points, self.centers, most=1).steps[0]))
+
+    @cached_property
+    def is_on_the_way(self) -> bool:
+        """Whether right Lloyd passes through this answer, from the start or from any k points."""
+        verdict = self.judged
+        if verdict.measures and self.case.own_start:
+            return Clue(verdict.problem, verdict.measures, verdict.precision).is_on_the_way()
+        return verdict.passes is not None
+
+    @cached_property
+    def fate(self) -> str:
+        """What the reply shows to have become of an empty cluster, unless it kept its center."""
+        case, stated, k = self.case, self.reply.stated, len(self.case.initial)
         if self.reply.trouble:
-            return self._excuse_for_no_answer()
-        if self.report.ok:
-            declared = self.plan.precision
-            if self.precision == declared or not self._without_start(declared).needs:
-                return ""
-            return "rounding" if self.precision.name == declared.name else "float32"
-        if self.case.family == "extreme" or self.plan.rules:
+            return "refused"
+        if self.plan.rules or not (case.own_start or case.empties):
             return ""
-        return self._excuse_for_answer()
-
-    def _excuse_for_no_answer(self) -> str:
-        case, trouble = self.case, self.reply.trouble
-        if case.degenerate and not self.plan.rules:
-            return "edge-case"
-        if self.reply.endless and len(case.points) > 250:
-            return "slow"
-        if trouble == "refused" and (case.own_start or (case.empties and not self.plan.rules)):
-            return "empty-cluster"
-        return self._lost_digits() if trouble != "bad-reply" else ""
-
-    def _excuse_for_answer(self) -> str:
-        case, report = self.case, self.report
-        halves = report.broken & {"mean", "nearest"}
-        if "shape" in report.broken or report.causes:
-            return self._lost_digits()
-        if report.broken == {"path"}:
-            return self._lost_digits() or "other-path"
-        may_be_empty = case.own_start or case.empties
-        if may_be_empty and self.filled < len(case.initial) and report.broken != {"inertia"}:
-            # A point that has just been taken for the empty cluster still has its old label.
-            took = not case.ordinary and any(center in case.points for center in self.centers)
-            return "empty-cluster" if len(halves) < 2 or took else self._lost_digits()
-        if case.ordinary:
-            return ""
-        if report.verdict == "imprecise" and not self._is_short_of_rest():
-            return self._lost_digits() or "cancellation"
-        if len(halves) != 1:
-            return self._lost_digits()
-        long = len(case.course.steps) if case.own_start else report.passes or 0
-        if long >= LEAST_CAP:
-            return "cap"
-        if self._is_short_of_rest():
-            return "tolerance"
-        return self._lost_digits() or "early-stop"
+        if "centers" in stated and len(self.centers) < k:
+            return "dropped" if len(self.centers) == len(stated["centers"]) else "NaN"
+        if case.own_start:
+            return "unseen" if self.filled < k and "centers" not in stated else ""
+        if not case.course.tie and self.filled > len(set(case.course.labels)):
+            return "filled again"
+        return "unseen" if self.standing != "pass" else ""
 
     @cached_property
-    def next_centers(self) -> Centers:
-        return Course(self.case.points, self.centers).steps[0][1]
+    def misses_the_optimum(self) -> bool:
+        if not self.plan.optimal or self.reply.trouble or self.judged.name != "pass":
+            return False
+        best = optimum(self.case.points, len(self.case.initial))
+        return self._inertia > best.inertia * OPTIMAL + 1e-300
 
     @property
-    def shift(self) -> float:
-        """The longest move of a center in one more pass."""
-        return max(map(dist, self.centers, self.next_centers))
-
-    def _is_short_of_rest(self) -> bool:
-        """Whether a tolerance explains it. That of np.allclose grows with the numbers."""
-        case = self.case
-        if case.family != "offset":
-            return self.shift <= largest_tolerance(case.points)
-        if case.own_start:
-            return "mean" in self.report.broken and "nearest" not in self.report.broken
-        return self.report.passes is not None or self.centers == case.initial
-
-    def _lost_digits(self) -> str:
-        """Whether the case lies beyond the program's digits, so that anything may happen."""
-        if not self.case.is_legible(self.precision):
-            return "rounding"
-        return "cancellation" if self.case.family == "offset" else ""
+    def _inertia(self) -> float:
+        return Course(self.case.points, self.centers).inertia

@@ -1,133 +1,92 @@
-"""The mistakes that have a name. Most are another pass, which is handed to `lloyd` and replayed.
+"""The table of mistakes. Most of them are Lloyd's algorithm with one part swapped.
 
-They compute in plain doubles, as the programs that make them do.
+A row gives the part that is broken, what to change, and the ways in which people make the mistake.
+The ways compute in plain doubles, as the programs that make them do. A row with no ways is a
+mistake that `signs.py` sees in the answer itself.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial, reduce
-from itertools import islice, repeat
-from math import dist, floor, isfinite, trunc
-from operator import mul, sub
+from itertools import repeat
+from math import dist, fabs, floor, trunc
+from operator import eq, sub
+from statistics import median, median_high, median_low
 from typing import NamedTuple
 
-from ..dataset import Dataset, group
-from ..lloyd import Centers, Number, Row, lloyd
-
-
-class Mistake(NamedTuple):
-    part: str | None  # assign, update or stop
-    explanation: str
-
-
-_EXPLANATIONS: dict[str | None, dict[str, str]] = {
-    "assign": {
-        "manhattan": "distance is taken as |dx| + |dy|; use dx*dx + dy*dy",
-        "axis-ignored": "the distance leaves out some coordinates; add up all of them",
-        "center-skipped": "the search for the nearest center misses the first or the last one",
-        "best-not-updated": "a nearer center is taken, but the best distance so far is not lowered",
-        "small-infinity": "the best distance starts at a number that is too small; use infinity",
-        "ties-to-last": "a point midway between two centers joins the last; compare with <, not <=",
-        "ties-to-first": "a point midway between two centers joins the first, not the last",
-    },
-    "update": {
-        "integer-means": "means lose their fraction, as in integer division; divide as floats",
-        "floor-means": "means are rounded down, as by Python's //, so -4.6 becomes -5",
-        "rounded-means": "means are rounded to whole numbers; keep their fraction",
-        "medians": "a center moves to the median of its points, not to their mean",
-        "weights-ignored": "means give every point the same weight",
-        "wrong-count": "a sum is divided by something other than the number of its points",
-        "pairwise-average": "(center + point) / 2 favors late points; add up all, and divide once",
-        "sums-not-reset": "a cluster's sum or list is not cleared before each pass",
-        "empty-to-origin": "an empty cluster's center becomes 0; leave it where it was",
-        "nan-center": "an empty cluster's center is 0 / 0, and that NaN spoils the others",
-        "centers-never-move": "the answer is that of the starting centers; no update reached it",
-    },
-    "stop": {
-        "and-instead-of-or": (
-            "the loop stops when ONE center rests; go on while one OR another moves"
-        ),
-        "signed-shift": "the stop test takes a move down for no move; use abs()",
-        "tolerance": "the loop stops once the centers move little, though they still move",
-        "fixed-iterations": "the loop stops after a set number of passes, while centers move",
-        "stale-labels": "the labels are from an earlier pass than the centers; assign once more",
-    },
-    None: {
-        "inertia-not-squared": "the inertia is made of distances; it is the sum of their squares",
-        "inertia-averaged": "the inertia is the mean of the squared distances; it is their sum",
-        "hartigan": "off Lloyd's path, but no single move improves it: Hartigan-Wong, R's default",
-        "other-start": (
-            "a true fixed point, but not one that Lloyd reaches from these starting centers"
-        ),
-        "local-optimum": "a true fixed point, but another has less inertia",
-    },
-}
-MISTAKES = {
-    name: Mistake(part, text)
-    for part, texts in _EXPLANATIONS.items()
-    for name, text in texts.items()
-}
+from ..lloyd import Centers, Number, Row
 
 
 class Column(NamedTuple):
-    """One coordinate of a cluster that is not empty."""
+    """One coordinate of the points of a cluster, which is all that an update looks at."""
 
     values: Sequence[Number]
     total: Number
     weight: Number
-    old: Number  # of its center
+    old: Number  # the center's own coordinate
+    earlier_total: Number = 0  # over all the passes before this one
+    earlier_weight: Number = 0
 
 
-def _nearest(point: Row, centers: Centers) -> int:
-    return _first_least(list(map(dist, repeat(point), centers)))
+class Move(NamedTuple):
+    """One pass, as a test for stopping sees it."""
+
+    number: int
+    old: Centers
+    new: Centers
+    variance: float  # of the data, averaged over its columns
 
 
-def _first_least(gaps: Sequence[Number]) -> int:
+def nearest(point: Row, centers: Centers, distance: Callable[[Row, Row], Number] = dist) -> int:
+    gaps = list(map(distance, repeat(point), centers))
     return gaps.index(min(gaps))
 
 
-def _mean(column: Column) -> Number:
+def mean(column: Column) -> Number:
     return column.total / column.weight
 
 
-class Variant(NamedTuple):
-    """One way to make a mistake. With no name, it is the right pass."""
-
-    name: str = ""
-    pick: Callable[[Row, Centers], int] = _nearest
-    move: Callable[[Column], Number] = _mean
-    carries: int = 0  # from pass to pass: 1 for the sums, 2 for the sums and the counts
-    rare: bool = False  # so that it is named only on good evidence
+def cut_mean(column: Column) -> Number:
+    return trunc(mean(column))
 
 
-def assigning(d: int) -> Iterator[Variant]:
-    yield Variant("center-skipped", lambda p, cs: _nearest(p, cs[:-1] or cs))
-    yield Variant("center-skipped", lambda p, cs: _nearest(p, cs[1:]) + 1 if cs[1:] else 0)
-    yield Variant("best-not-updated", _last_to_beat_the_first)
-    for infinity in (1e2, 1e3, 1e4, 32767, 1e5, 1e6, 1e7, 1e8, 1e9, 2**31, 1e10):
-        for limit in infinity, infinity**0.5:
-            yield Variant("small-infinity", partial(_nearest_within, limit), rare=True)
-    if d > 1:
-        yield Variant("manhattan", _by_blocks)
-        yield Variant("manhattan", lambda p, cs: len(cs) - 1 - _by_blocks(p, cs[::-1]))
-        yield Variant("axis-ignored", partial(_nearest_in, slice(1, d)), rare=True)
-    for kept in sorted({1, 2, 3, d - 1, *(d - d % block for block in (4, 8, 16, 32, 64))}):
-        if 0 < kept < d:
-            yield Variant("axis-ignored", partial(_nearest_in, slice(kept)))
+class Way(NamedTuple):
+    """Lloyd's algorithm, with each part open to be swapped. `Way()` is the right one."""
+
+    assign: Callable[[Row, Centers], int] = nearest
+    update: Callable[[Column], Number] = mean
+    stop: Callable[[Move], bool] | None = None  # a reason to stop, besides "no center moved"
+    cap: int | None = None  # the most passes that it makes
+    creeps: bool = False  # its update depends on earlier passes, so it may never come to rest
 
 
-def _by_blocks(point: Row, centers: Centers) -> int:
-    return _first_least([sum(map(abs, map(sub, point, center))) for center in centers])
+# Other ways to assign a point.
 
 
-def _nearest_in(axes: slice, point: Row, centers: Centers) -> int:
-    return _first_least([dist(point[axes], center[axes]) for center in centers])
+def _blocks(a: Row, b: Row) -> Number:
+    return sum(map(fabs, map(sub, a, b)))
 
 
-def _nearest_within(limit: float, point: Row, centers: Centers) -> int:
-    j = _nearest(point, centers)
-    return j if dist(point, centers[j]) < limit else 0
+def _by_blocks_to_the_last(point: Row, centers: Centers) -> int:
+    return len(centers) - 1 - nearest(point, centers[::-1], _blocks)
+
+
+def _on_axes(axes: slice, point: Row, centers: Centers) -> int:
+    return nearest(point, centers, lambda a, b: dist(a[axes] or a, b[axes] or b))
+
+
+def _on_whole_blocks(size: int, point: Row, centers: Centers) -> int:
+    """Vector code takes the axes a block at a time, and may forget those that are left over."""
+    return _on_axes(slice(len(point) - len(point) % size), point, centers)
+
+
+def _without_the_last(point: Row, centers: Centers) -> int:
+    return nearest(point, centers[:-1] or centers)
+
+
+def _without_the_first(point: Row, centers: Centers) -> int:
+    return nearest(point, centers[1:]) + 1 if centers[1:] else 0
 
 
 def _last_to_beat_the_first(point: Row, centers: Centers) -> int:
@@ -135,108 +94,205 @@ def _last_to_beat_the_first(point: Row, centers: Centers) -> int:
     return max(j for j, gap in enumerate(gaps) if gap < gaps[0] or j == 0)
 
 
-def updating(n: int, k: int) -> Iterator[Variant]:
-    yield Variant("integer-means", move=lambda c: trunc(_mean(c)))
-    yield Variant("floor-means", move=lambda c: floor(_mean(c)))
-    yield Variant("rounded-means", move=lambda c: round(_mean(c)))
-    yield Variant("rounded-means", move=lambda c: trunc(_mean(c) + (0.5 if c.total > 0 else -0.5)))
-    yield Variant("rounded-means", move=lambda c: floor(_mean(c) + 0.5))
-    for lean in 0.5, 0, 1:
-        yield Variant("medians", move=partial(_median, lean))
-    yield Variant("weights-ignored", move=lambda c: sum(c.values) / len(c.values))
-    for extra in (1, -1, *(10.0**-places for places in range(1, 11))):
-        yield Variant("wrong-count", move=partial(_counting, extra), rare=abs(extra) < 0.1)
-    yield Variant("wrong-count", move=lambda c: c.total / n)
-    yield Variant("wrong-count", move=lambda c: c.total / k, rare=True)
-    yield Variant("wrong-count", move=lambda c: (c.old + c.total) / (c.weight + 1), rare=True)
-    yield Variant("pairwise-average", move=lambda c: reduce(_midway, c.values, c.old))
-    yield Variant("pairwise-average", move=lambda c: reduce(_midway, c.values))
-    yield Variant("sums-not-reset", move=lambda c: (c.old + c.total) / c.weight)
-    yield Variant("sums-not-reset", carries=1)
-    yield Variant("sums-not-reset", carries=2)
-    yield Variant("empty-to-origin")
+def _nearest_within(limit: float, point: Row, centers: Centers) -> int:
+    j = nearest(point, centers)
+    return j if dist(point, centers[j]) < limit else 0
 
 
-def _median(lean: float, column: Column) -> Number:
-    """`lean` goes from the lower of two middle values toward the upper."""
-    xs = sorted(column.values)
-    return xs[(len(xs) - 1) // 2] * (1 - lean) + xs[len(xs) // 2] * lean
+# Other ways to update a center.
 
 
 def _counting(extra: float, column: Column) -> Number:
     return column.total / (column.weight + extra or column.weight)
 
 
+def _median(middle: Callable[[Sequence[float]], float], column: Column) -> Number:
+    return middle(list(map(float, column.values)))
+
+
 def _midway(a: Number, b: Number) -> Number:
     return (a + b) / 2
 
 
-def columns(data: Dataset, members: Sequence[int], center: Row) -> list[Column]:
-    weights = [data.weights[i] if data.weights else 1 for i in members]
-    weight, pairs = sum(weights), zip(zip(*[data.doubles[i] for i in members]), center)
-    return [Column(xs, sum(map(mul, xs, weights)), weight, old) for xs, old in pairs if weight]
+def _never_cleared(column: Column) -> Number:
+    return (column.earlier_total + column.total) / (column.earlier_weight + column.weight)
 
 
-def replay(variant: Variant, data: Dataset, start: Centers, most: int) -> list[Centers]:
-    """The start, and the centers after each pass of a program with this mistake."""
-    carried: dict[tuple[int, int], Column] = {}
-
-    def moved(j: int, t: int, column: Column) -> Number:
-        if variant.carries and (before := carried.get((j, t))):
-            weight = column.weight + before.weight * (variant.carries - 1)
-            column = column._replace(total=column.total + before.total, weight=weight)
-        carried[j, t] = column
-        return variant.move(column) if isfinite(column.total) else column.old
-
-    def one_pass(centers: Centers) -> Centers:
-        groups = group([variant.pick(point, centers) for point in data.doubles], len(centers))
-        means = []
-        for j, (members, center) in enumerate(zip(groups, centers)):
-            mean = [moved(j, t, column) for t, column in enumerate(columns(data, members, center))]
-            empty = (0,) * len(center) if variant.name == "empty-to-origin" else center
-            means.append(tuple(mean) or empty)
-        return tuple(means)
-
-    return [start, *(means for _, means in islice(lloyd(one_pass, start), most))]
+# Other reasons to stop.
 
 
-class Stop(NamedTuple):
-    """One way to end a run too soon: a test of the centers before and after a pass."""
-
-    name: str
-    holds: Callable[[Centers, Centers], bool]
-    rare: bool = False
+def one_center_rests(move: Move) -> bool:
+    return any(map(eq, move.old, move.new))
 
 
-def stopping(variance: float) -> Iterator[Stop]:
-    yield Stop("and-instead-of-or", lambda old, new: any(a == b for a, b in zip(old, new)))
-    yield Stop("tolerance", lambda old, new: sum(_squares(old, new)) <= 1e-4 * variance)  # sklearn
-    for places in range(1, 13):
-        yield Stop("tolerance", partial(_within, 10.0**-places))
-    for sign in 1, -1:
-        for test in _no_coordinate_rises, _no_center_rises, _no_rise_in_all:
-            yield Stop(
-                "signed-shift", partial(test, sign), rare=sign < 0 or test is _no_rise_in_all
-            )
+def _moves_less_than(tolerance: float, move: Move) -> bool:
+    return max(map(dist, move.old, move.new)) < tolerance
 
 
-def _squares(old: Centers, new: Centers) -> list[float]:
-    return [shift * shift for shift in map(dist, old, new)]
+def _as_scikit_learn(move: Move) -> bool:
+    return sum(gap * gap for gap in map(dist, move.old, move.new)) <= 1e-4 * move.variance
 
 
-def _within(tolerance: float, old: Centers, new: Centers) -> bool:
-    return max(map(dist, old, new)) < tolerance
+def _no_coordinate_rises(sign: int, move: Move) -> bool:
+    return all(sign * (y - x) < 1e-3 for a, b in zip(move.old, move.new) for x, y in zip(a, b))
 
 
-def _no_coordinate_rises(sign: int, old: Centers, new: Centers) -> bool:
-    return all(sign * (y - x) <= 0 for a, b in zip(old, new) for x, y in zip(a, b))
+def _no_center_rises(sign: int, move: Move) -> bool:
+    """A much-copied tutorial adds up each center's relative changes, with their signs."""
+    pairs = zip(move.old, move.new)
+    return all(sign * sum((y - x) / (x or 1e-9) for x, y in zip(a, b)) <= 1e-5 for a, b in pairs)
 
 
-def _no_center_rises(sign: int, old: Centers, new: Centers) -> bool:
-    """By the sum of its relative changes."""
-    changes = ([(y - x) / (x or 1e-300) for x, y in zip(a, b)] for a, b in zip(old, new))
-    return all(sign * sum(change) <= 1e-5 for change in changes)
+def _no_rise_in_all(sign: int, move: Move) -> bool:
+    return sign * sum(sum(map(sub, b, a)) for a, b in zip(move.old, move.new)) <= 0
 
 
-def _no_rise_in_all(sign: int, old: Centers, new: Centers) -> bool:
-    return sign * sum(sum(map(sub, b, a)) for a, b in zip(old, new)) <= 0
+class Mistake(NamedTuple):
+    part: str | None  # assign, update or stop
+    explanation: str
+    ways: Sequence[Way] = ()
+    odds: float = 1  # below 1, it takes more evidence to name this mistake than the others
+
+
+# The axes that a distance may be limited to, and the numbers that people take for infinity.
+AXES = slice(-1), slice(1), slice(2), slice(3), slice(1, None)
+INFINITIES = *(10**power for power in range(2, 11)), 2**15, 2**31
+ROUNDINGS = "integer-means", "floor-means", "rounded-means"  # if several fit, the first is named
+
+MISTAKES = {
+    "manhattan": Mistake(
+        "assign",
+        "distance is taken as |dx| + |dy|; use dx*dx + dy*dy",
+        [Way(partial(nearest, distance=_blocks)), Way(_by_blocks_to_the_last)],
+    ),
+    "axis-ignored": Mistake(
+        "assign",
+        "the distance leaves out some coordinates; add up all of them",
+        [Way(partial(_on_axes, axes)) for axes in AXES]
+        + [Way(partial(_on_whole_blocks, size)) for size in (4, 8, 16, 32, 64)],
+    ),
+    "center-skipped": Mistake(
+        "assign",
+        "the search for the nearest center misses the first or the last one",
+        [Way(_without_the_last), Way(_without_the_first)],
+    ),
+    "best-not-updated": Mistake(
+        "assign",
+        "a nearer center is taken, but the best distance so far is not lowered",
+        [Way(_last_to_beat_the_first)],
+    ),
+    "small-infinity": Mistake(
+        "assign",
+        "the best distance starts at a number that is too small; use infinity",
+        [Way(partial(_nearest_within, x**power)) for x in INFINITIES for power in (1, 0.5)],
+    ),
+    "ties-to-last": Mistake(
+        "assign", "a point midway between two centers joins the last; compare with <, not <="
+    ),
+    "ties-to-first": Mistake(
+        "assign", "a point midway between two centers joins the first, not the last"
+    ),
+    "integer-means": Mistake(
+        "update",
+        "means lose their fraction, as in integer division; divide as floats",
+        [Way(update=cut_mean)],
+    ),
+    "floor-means": Mistake(
+        "update",
+        "means are rounded down, as by Python's //, so -4.6 becomes -5",
+        [Way(update=lambda c: floor(mean(c)))],
+    ),
+    "rounded-means": Mistake(
+        "update",
+        "means are rounded to whole numbers; keep their fraction",
+        [
+            Way(update=lambda c: round(mean(c))),
+            Way(update=lambda c: floor(mean(c) + 0.5)),
+            Way(update=lambda c: trunc(mean(c) + (0.5 if c.total > 0 else -0.5))),
+        ],
+    ),
+    "medians": Mistake(
+        "update",
+        "a center moves to the median of its points, not to their mean",
+        [Way(update=partial(_median, middle)) for middle in (median, median_low, median_high)],
+        odds=0.05,  # Medians of whole numbers often equal their rounded means by chance.
+    ),
+    "weights-ignored": Mistake(
+        "update",
+        "means give every point the same weight",
+        [Way(update=lambda c: sum(c.values) / len(c.values))],
+    ),
+    "wrong-count": Mistake(
+        "update",
+        "a sum is divided by something other than the number of its points",
+        [Way(update=partial(_counting, x)) for x in (1, -1, *(0.1**n for n in range(1, 7)))],
+    ),
+    "pairwise-average": Mistake(
+        "update",
+        "(center + point) / 2 favors late points; add up all, and divide once",
+        [
+            Way(update=lambda c: reduce(_midway, c.values)),
+            Way(update=lambda c: reduce(_midway, c.values, c.old), creeps=True),
+        ],
+    ),
+    "sums-not-reset": Mistake(
+        "update",
+        "a cluster's sum or list is not cleared before each pass",
+        [
+            Way(update=_never_cleared, creeps=True),
+            Way(update=lambda c: (c.earlier_total + c.total) / c.weight, creeps=True),
+            Way(update=lambda c: (c.old + c.total) / c.weight, creeps=True),
+        ],
+    ),
+    "empty-to-origin": Mistake(
+        "update", "an empty cluster's center becomes 0; leave it where it was"
+    ),
+    "nan-center": Mistake(
+        "update", "an empty cluster's center is 0 / 0, and that NaN spoils the others"
+    ),
+    "centers-never-move": Mistake(
+        "update", "the answer is that of the starting centers; no update reached it"
+    ),
+    "and-instead-of-or": Mistake(
+        "stop",
+        "the loop stops when ONE center rests; go on while one OR another moves",
+        [Way(stop=one_center_rests)],
+    ),
+    "signed-shift": Mistake(
+        "stop",
+        "the stop test takes a move in one direction for no move; use abs()",
+        [
+            Way(stop=partial(test, sign))
+            for test in (_no_coordinate_rises, _no_center_rises, _no_rise_in_all)
+            for sign in (1, -1)
+        ],
+    ),
+    "tolerance": Mistake(
+        "stop",
+        "the loop stops once the centers move little, though they still move",
+        [Way(stop=_as_scikit_learn)]
+        + [Way(stop=partial(_moves_less_than, 0.1**n)) for n in range(1, 13)],
+    ),
+    "fixed-iterations": Mistake(
+        "stop",
+        "the loop stops after a set number of passes, while centers move",
+        [Way(cap=cap) for cap in (*range(1, 11), 15, 20, 25, 30, 50)],
+        odds=0.005,  # Some cap fits any one early answer, so it takes two answers to name it.
+    ),
+    "stale-labels": Mistake(
+        "stop", "the labels are from an earlier pass than the centers; assign once more"
+    ),
+    "inertia-not-squared": Mistake(
+        None, "the inertia is made of distances; it is the sum of their squares"
+    ),
+    "inertia-averaged": Mistake(
+        None, "the inertia is the mean of the squared distances; it is their sum"
+    ),
+    "hartigan": Mistake(
+        None, "off Lloyd's path, but no single move improves it: Hartigan-Wong, R's default"
+    ),
+    "other-start": Mistake(
+        None, "a true fixed point, but not one that Lloyd reaches from these starting centers"
+    ),
+    "local-optimum": Mistake(None, "a true fixed point, but another has less inertia"),
+}

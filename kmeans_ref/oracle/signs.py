@@ -1,0 +1,154 @@
+"""The mistakes that leave a sign in the answer itself, so that no run has to be replayed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import repeat
+from math import dist, hypot, inf, isclose, sqrt
+from operator import mul
+
+from ..fast.moments import root
+from .clue import WHOLE, Clue
+from .measures import Measures
+from .mistakes import Way
+from .verdict import HALVES, Verdict, decide
+
+MOST = 2 / 3  # A sign names the cause if this share of the wrong answers shows it.
+
+
+def first_sign(wrong: Sequence[Verdict]) -> tuple[str, ...]:
+    """The first mistake whose sign is in most of these answers, if there is one."""
+    for name, sign in SIGNS.items():
+        shown = [v for v in wrong if v.measures and sign(v, v.measures)]
+        needed = len(wrong) if name == "hartigan" else MOST * len(wrong)  # Others pass by chance.
+        if shown and len(shown) >= needed:
+            return (name,)
+    return ()
+
+
+def nan_spreads(verdict: Verdict, m: Measures) -> bool:
+    """A center with points is NaN; or several are, and the one that is left has every point."""
+    centers = m.answer.centers
+    if not centers:
+        return False
+    return not all(centers[j] for j in m.filled) or (
+        len(centers) > 2 and sum(map(bool, centers)) < 2
+    )
+
+
+def empty_at_origin(verdict: Verdict, m: Measures) -> bool:
+    """A center with no points is at 0, where it did not start and where no points lie around."""
+    at_origin = [j for j, center in enumerate(m.answer.centers) if center and not any(center)]
+    if set(at_origin) <= set(m.filled) or not all(map(any, verdict.problem.initial or ())):
+        return False
+    if not _fits_in_memory(verdict):
+        return False
+    return any(min(xs) > 0 or max(xs) < 0 for xs in verdict.problem.table.whole.columns())
+
+
+def _other_ties(ties: str, verdict: Verdict, m: Measures) -> bool:
+    """The answer is right if the given rules send their ties the other way."""
+    rules = verdict.problem.rules
+    if (
+        not rules
+        or rules.ties == ties
+        or not (verdict.problem.initial and _fits_in_memory(verdict))
+    ):
+        return False
+    flipped = replace(rules, ties="last" if ties == "last" else "first")
+    problem = replace(verdict.problem, rules=flipped)
+    return decide(problem, verdict.stated, verdict.precision).name == "pass"
+
+
+def _off_path(verdict: Verdict, m: Measures) -> bool:
+    """It is a fixed point, and not merely Lloyd's own in another order."""
+    if verdict.broken != {"path"}:
+        return False
+    return not Clue(verdict.problem, m, verdict.precision).is_on_the_way()
+
+
+def _no_move_pays(verdict: Verdict, m: Measures) -> bool:
+    """Hartigan's test, which counts that moving a point also moves both means."""
+    if not (_off_path(verdict, m) and _fits_in_memory(verdict) and all(m.weights)):
+        return False
+    data, sizes = verdict.problem.table.whole, list(map(float, m.weights))
+    factors = [sqrt(size / (size + 1)) for size in sizes]
+    for point, own in zip(data.doubles, m.labels):
+        costs = list(map(mul, factors, map(dist, repeat(point), m.means)))
+        saving = costs.pop(own) * sqrt((sizes[own] + 1) / max(sizes[own] - 1, 1))
+        if min(costs, default=inf) < saving * (1 - 1e-9):
+            return False
+    return not data.weights
+
+
+def _never_moved(verdict: Verdict, m: Measures) -> bool:
+    """The centers are the start. An unknown start is k of the points; but a program that moves
+    each center to the point nearest its mean returns points too, so one must not be that point."""
+    if "mean" not in verdict.broken:
+        return False
+    if verdict.problem.initial:
+        return Clue(verdict.problem, m, verdict.precision).is_at(verdict.problem.initial)
+    if not _fits_in_memory(verdict):
+        return False
+    points = verdict.problem.table.whole.doubles
+    if not Clue(verdict.problem, m, verdict.precision).is_at(tuple(points)):
+        return False
+    members = {j: [x for x, i in zip(points, m.labels) if i == j] for j in m.filled}
+    best = {j: min(map(dist, members[j], repeat(m.means[j]))) for j in m.filled}
+    return any(dist(m.centers[j], m.means[j]) > 1.01 * best[j] for j in m.filled)
+
+
+def _stale_labels(verdict: Verdict, m: Measures) -> bool:
+    """The centers are those at which Lloyd rests, and the labels are those of an earlier pass."""
+    if not (verdict.problem.initial and verdict.broken >= HALVES):
+        return False
+    clue, (*earlier, last) = Clue(verdict.problem, m, verdict.precision), verdict.problem.path.trail
+    return clue.is_at(last) and any(clue.is_grouped_by(Way(), centers) for centers in earlier)
+
+
+def _not_squared(verdict: Verdict, m: Measures) -> bool:
+    """The inertia is the sum or the mean of the distances, or the root of the true one."""
+    if verdict.broken != {"inertia"}:
+        return False
+    values = [root(m.inertia)]
+    if _fits_in_memory(verdict):
+        data = verdict.problem.table.whole
+        gaps = [dist(x, m.centers[j] or x) for x, j in zip(data.doubles, m.labels)]
+        total = sum(map(mul, gaps, data.weights or repeat(1)))
+        values += [total, total / root(sum(m.weights) ** 2)]
+    return any(_states_inertia(verdict, m, value) for value in values)
+
+
+def _averaged(verdict: Verdict, m: Measures) -> bool:
+    average = m.inertia / sum(m.weights)
+    return verdict.broken == {"inertia"} and _states_inertia(verdict, m, root(average**2))
+
+
+def _states_inertia(verdict: Verdict, m: Measures, value: float) -> bool:
+    stated, precision = m.answer.inertia or 0, verdict.precision
+    if not 0 < stated < inf:
+        return False
+    blur = max(hypot(*map(precision.printing, m.centers[j])) for j in m.filled)
+    printed = precision.printing(stated) + len(m.labels) * blur
+    return isclose(stated, value, rel_tol=sqrt(precision.unit), abs_tol=printed)
+
+
+def _fits_in_memory(verdict: Verdict) -> bool:
+    table = verdict.problem.table
+    return table.count * table.dimensions <= WHOLE
+
+
+SIGNS: dict[str, Callable[[Verdict, Measures], bool]] = {
+    "nan-center": nan_spreads,
+    "empty-to-origin": empty_at_origin,
+    "ties-to-last": partial(_other_ties, "last"),
+    "ties-to-first": partial(_other_ties, "first"),
+    "hartigan": _no_move_pays,
+    "other-start": _off_path,
+    "centers-never-move": _never_moved,
+    "stale-labels": _stale_labels,
+    "inertia-not-squared": _not_squared,
+    "inertia-averaged": _averaged,
+}
