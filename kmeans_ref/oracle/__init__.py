@@ -13,7 +13,7 @@ The others read the input and word the report.
 
 problem, answer    what the program was asked, and what it returned
 precision          the number type that it computes in, and the digits that it prints
-mistakes, causes   which known mistake gives the answer
+mistakes, causes   which known mistake gives the answer, with the help of `clue` and `signs`
 check, stored      the function `check`, and the parts of a stored result that must agree
 messages, report   what to say
 """

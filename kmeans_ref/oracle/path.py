@@ -71,7 +71,7 @@ class Path:
                     close = [center for center, gap in zip(centers, gaps) if not gap > reach]
                     if len(close) > 1 and not self._rules_decide(points[i], close):
                         return number
-            # The nearest center may move away, and the next one closer. The reach grows by less.
+            # The nearest center may move away and the next one closer, and the allowance may grow.
             closing = 3 * max(map(dist, centers, means))
             leads = [lead - closing for lead in leads]
         return None

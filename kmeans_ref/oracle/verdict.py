@@ -140,27 +140,25 @@ def _within(blank: Verdict, allowance: Allowance) -> Verdict:
 
 
 def _without_start(verdict: Verdict, m: Measures) -> Verdict:
-    rules, at_rest = m.problem.rules, not verdict.faults
+    """Any fixed point will do, if all its clusters have points."""
     if len(m.filled) < m.problem.k:
-        verdict = verdict.breaking("empty")
-        note = messages.MAY_END_EMPTY if at_rest else ""
-        return verdict.named("early", note) if is_near_rest(verdict) else verdict
-    if at_rest:
-        return verdict
-    if rules and (rules.max_iterations or rules.tolerance) and _is_mid_run(verdict, m):
+        note = "" if verdict.faults else messages.MAY_END_EMPTY
+        return _or_early(verdict.breaking("empty"), note)
+    rules = m.problem.rules
+    may_stop_anywhere = rules and (rules.max_iterations or rules.tolerance)
+    if verdict.faults and may_stop_anywhere and _is_mid_run(verdict, m):
         return verdict.named("undecided", messages.NEEDS_START)
-    return verdict.named("early") if is_near_rest(verdict) else verdict
+    return _or_early(verdict)
 
 
 def _from_start(verdict: Verdict, allowance: Allowance) -> Verdict:
     """The answer must lie on Lloyd's path, unless the path forks."""
     m, problem, path = allowance.measures, verdict.problem, verdict.problem.path
     at_rest = not verdict.broken & HALVES
-    # A cluster may be empty if one is on the path too. Nothing sends its center to the origin.
-    too_few = len(m.filled) < problem.k - len(path.emptied)
+    # A cluster may be empty if one is on the path too, but nothing sends its center to the origin.
     if _went_to_origin(m):
         return verdict.breaking("empty")
-    if too_few:
+    if len(m.filled) < problem.k - len(path.emptied):
         verdict = verdict.breaking("empty")
     if not (at_rest or _is_mid_run(verdict, m)):
         return verdict
@@ -173,20 +171,29 @@ def _from_start(verdict: Verdict, allowance: Allowance) -> Verdict:
         passes = path.position(m.means, unprinted, first=1)
     if passes is not None and not at_rest:
         verdict = replace(verdict, passes=passes)
-        return verdict.named("early") if passes and is_near_rest(verdict) else verdict
+        return _or_early(verdict) if passes else verdict  # to return the start is no early stop
+    if passes and not problem.rules and "empty" not in verdict.broken:
+        return _or_early(verdict)
+    return _off_the_path(replace(verdict, fork=path.fork(allowance)), m)
 
-    # Off the path, or not the rules' own answer: only a fork can excuse that.
-    if passes is None or problem.rules or too_few:
-        verdict = replace(verdict, fork=path.fork(allowance))
-        if at_rest and (problem.rules or not verdict.fork):
-            verdict = verdict.breaking("path")
-        if not verdict.fork:
-            return verdict
-        if problem.rules and "inertia" not in verdict.broken:
-            return verdict.named("undecided", messages.NEAR_TIE)
-        if verdict.broken == {"empty"} and len(m.filled) > 1:
-            return verdict.named("undecided")  # a right run may lose a cluster after the fork
-    return verdict.named("early") if verdict.faults and is_near_rest(verdict) else verdict
+
+def _off_the_path(verdict: Verdict, m: Measures) -> Verdict:
+    """Only a fork excuses an answer that the start, and the rules if any, do not lead to."""
+    rules, at_rest = verdict.problem.rules, not verdict.broken & HALVES
+    if at_rest and (rules or not verdict.fork):
+        verdict = verdict.breaking("path")
+    if not verdict.fork:
+        return verdict
+    if rules and "inertia" not in verdict.broken:
+        return verdict.named("undecided", messages.NEAR_TIE)
+    if verdict.broken == {"empty"} and len(m.filled) > 1:
+        return verdict.named("undecided")  # a right run may lose a cluster after the fork
+    return _or_early(verdict)
+
+
+def _or_early(verdict: Verdict, note: str = "") -> Verdict:
+    """An answer with faults is early, and not wrong, if it is near rest."""
+    return verdict.named("early", note) if verdict.faults and is_near_rest(verdict) else verdict
 
 
 def _went_to_origin(m: Measures) -> bool:

@@ -121,6 +121,12 @@ def test_a_label_passes_only_where_rounding_can_tie_it():
     assert name(1e-4, "float32") == "wrong"
 
 
+def test_a_tied_label_stays_on_either_side():
+    for labels in [0, 0, 1], [1, 1, 0]:
+        found = verdict([0, 2, 3], labels=labels)
+        assert (found.name, found.measures.moved) == ("pass", 0)
+
+
 def test_labels_do_not_pass_because_their_means_all_but_coincide():
     points = [1e6 + x / 16 for x in range(32)]
     labels = [0, 1, 1, 0] * 7 + [0, 1, 0, 1]
