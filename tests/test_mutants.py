@@ -100,7 +100,7 @@ MUTANTS = {
         "if len(m.filled) < problem.k - len(path.emptied):",
         "if False:",
     ),
-    "a center may go to the origin": ("oracle/verdict.py", "if _went_to_origin(m):", "if False:"),
+    "a center may go to the origin": ("oracle/verdict.py", "if went_to_origin(m):", "if False:"),
     "any fixed point from a start": (
         "oracle/verdict.py",
         "if passes and not problem.rules",
@@ -130,6 +130,39 @@ MUTANTS = {
     ),
     "leads that never close": ("oracle/path.py", "closing = 3 *", "closing = 0 *"),
     "ties only to the last": ("oracle/ties.py", "WAYS = 64", "WAYS = 0"),
+    "a cause with rivals": ("oracle/causes.py", "ODDS = 10 ", "ODDS = 0 "),
+    "a fault that passes": (
+        "conformance/trial.py",
+        'holds(self)), "fault")',
+        'holds(self)), "pass")',
+    ),
+    "a remark that is never forbidden": (
+        "conformance/trial.py",
+        " and self.remark not in self.plan.forbidden",
+        "",
+    ),
+    "a tolerance on ordinary cases": (
+        "conformance/remarks.py",
+        "if case.ordinary or not trial.is_mid_run:",
+        "if not trial.is_mid_run:",
+    ),
+    "an early stop on any case": (
+        "conformance/remarks.py",
+        "    if case.is_quick or not trial.is_mid_run:",
+        "    if not trial.is_mid_run:",
+    ),
+    "an empty cluster every time": ("conformance/remarks.py", " or trial.always_empty", ""),
+    "an empty cluster at the origin": (
+        "conformance/remarks.py",
+        " or empty_at_origin(trial.judged, m)",
+        "",
+    ),
+    "a sample of any quality": ("conformance/remarks.py", "return is_near and m", "return m or m"),
+    "lost digits anywhere": (
+        "conformance/remarks.py",
+        '    if trial.case.family == "offset":\n        return True',
+        "    if True:\n        return True",
+    ),
 }
 
 
@@ -142,6 +175,7 @@ def run_suite(folder, file, old, new):
     path.write_text(source.replace(old, new), encoding="utf-8")
     tests = FAST if file.startswith("fast") and file != "fast/scan.py" else CORE
     tests = ORACLE if file.startswith("oracle") else tests
+    tests = ["tests/conformance/test_remarks.py"] if file.startswith("conformance") else tests
     command = [sys.executable, "-m", "pytest", "-xq", "--hypothesis-profile=unshrunk", *tests]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=900)
 

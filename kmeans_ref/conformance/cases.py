@@ -27,6 +27,7 @@ from .replies import Stated
 LIMITS = {"points": 1000, "dimensions": 100, "clusters": 100}
 MAX_OPTIMAL = 14  # points in two or more dimensions, whose optimum is found in a moment
 MAX_TINY = 10  # points, of which every choice of a start can be tried
+OWN_POINTS, OWN_CLUSTERS = 8, 3  # With more, few cases are ordinary from every start.
 TRIES = 60  # The most draws that are made for one small case.
 
 
@@ -237,9 +238,9 @@ class Plan:
         for stem, recipe in {**ORDINARY, **OTHERS}.items():
             ordinary = stem in ORDINARY
             if ordinary and self.own_start:
-                recipe = recipe._replace(
-                    n=(8 if recipe.n[0] > 6 else 5, 8), k=(min(recipe.k[0], 3), min(recipe.k[1], 3))
-                )
+                n = min(recipe.n[0], OWN_POINTS), min(recipe.n[1], OWN_POINTS)
+                k = min(recipe.k[0], OWN_CLUSTERS), min(recipe.k[1], OWN_CLUSTERS)
+                recipe = recipe._replace(n=n, k=k)
             names = [stem, *(f"{stem}-{i}" for i in range(2, recipe.cases + 1))]
             for name in filter(self._wants, names):
                 if case := self._best_draw(name, recipe, ordinary):

@@ -16,7 +16,7 @@ from ..oracle.verdict import HALVES, Verdict
 from .cases import MAX_TINY
 from .trial import Trial
 
-SAMPLE = 24  # Conclusions are drawn from up to this many wrong answers, and as many right ones.
+SAMPLE = 24  # Conclusions are drawn from up to this many answers of one kind.
 SMALL = 40  # Cases of up to this many points are quick enough to replay in every way.
 AGREEMENT = 0.8  # A part is named if this share of the faults points to it.
 FEW = 4  # Fewer faults than this may point anywhere by chance.
@@ -35,15 +35,17 @@ def causes(trials: Sequence[Trial]) -> tuple[str, ...]:
 
     plain = [trial for trial in faults if trial.case.ordinary]
     right = [trial for trial in trials if trial.case.ordinary and trial.standing == "pass"]
-    found = causes_of(_sample(plain or faults), _sample(right))
+    # From a given start a replay is quick, so every right answer can speak against a cause.
+    most = SAMPLE if faults[0].case.own_start else len(trials)
+    found = causes_of(_sample(plain or faults, SAMPLE), _sample(right, most))
     # What an empty cluster does is no cause of faults on cases that have none.
     return () if plain and {*found} & {"nan-center", "empty-to-origin"} else found
 
 
-def _sample(trials: Sequence[Trial]) -> list[Verdict]:
+def _sample(trials: Sequence[Trial], most: int) -> list[Verdict]:
     """Small cases from every family, the smallest first, as those rule a mistake out soonest."""
     small = [trial for trial in trials if len(trial.case.points) <= SMALL]
-    chosen = small[:: 1 + len(small) // SAMPLE]
+    chosen = small[:: 1 + len(small) // most]
     return [trial.judged for trial in sorted(chosen, key=lambda trial: len(trial.case.points))]
 
 

@@ -78,6 +78,21 @@ def one_axis(draw: Draw, axis: int) -> Input:
     return draw.started(list(map(tuple, rows)))
 
 
+def flat(draw: Draw, axis: int) -> Input:
+    """One coordinate is the same everywhere, so a stop that watches only that one sees no move."""
+    rows = [list(row) for row in draw.rows(draw.n)]
+    for row in rows if draw.d > 1 else ():
+        row[axis] = 7
+    return draw.started(list(map(tuple, rows)))
+
+
+def left_alone(draw: Draw) -> Input:
+    """From half of all starts, a cluster is left with one point, and has to move on from there."""
+    line = [x + draw.whole(-2, 2) for x in (27, 36, 41, 128, 190, 272, 304)]
+    line += [draw.whole(25, 45) for _ in range(draw.n - len(line))]
+    return draw.started(draw.shuffled(draw.on_line(line, [])[0]))
+
+
 def diagonal(draw: Draw) -> Input:
     """One point is nearer to a group on its diagonal, but by |dx| + |dy| to a group on its axis."""
     unit = draw.whole(60, 140)
@@ -214,6 +229,7 @@ ORDINARY = {  # drawn again until they are ordinary
     "mean/negative": Recipe(partial(scattered, offset=-80), 10),
     "mean/skewed": Recipe(skewed, 8),
     "mean/tenths": Recipe(partial(scattered, scale=0.3, offset=-9), 8),
+    "mean/left-alone": Recipe(left_alone, 10, n=(7, 7), d=(1, 1), k=(3, 3)),
     "distance/first-axis": Recipe(partial(one_axis, axis=0), 4, d=(2, 4)),
     "distance/last-axis": Recipe(partial(one_axis, axis=-1), 4, d=(2, 4)),
     "distance/many-axes": Recipe(scattered, 4, d=(5, 17)),
@@ -221,6 +237,8 @@ ORDINARY = {  # drawn again until they are ordinary
     "distance/thousands": Recipe(partial(scattered, high=9000), 4),
     "stop/one-center-rests": Recipe(one_rests, 8, n=(5, 10), k=(2, 3), wanted=rests_early),
     "stop/lone-point": Recipe(partial(outlier, far=300), 8, k=(3, 3), wanted=rests_early),
+    "stop/flat-first-axis": Recipe(partial(flat, axis=0), d=(2, 3), wanted=LONG),
+    "stop/flat-last-axis": Recipe(partial(flat, axis=-1), d=(2, 3), wanted=LONG),
     "stop/downward": Recipe(partial(creeping, way=-1), 16, n=(7, 12), d=(1, 1), k=(2, 3)),
     "stop/four-passes": Recipe(scattered, 6, n=(9, 14), wanted=partial(takes, 4)),
     "stop/eight-passes": Recipe(creeping, 4, (12, 16), k=(3, 4), wanted=partial(takes, 8)),
@@ -260,7 +278,7 @@ OTHERS = {
     "offset/five-axes": Recipe(partial(scattered, offset=10**9, high=15), 3, FEW, (5, 6), (2, 2)),
     "offset/far-group": Recipe(partial(outlier, far=10**10), 3, FEW, k=(3, 3)),
     # From an own start, a center that is left out spoils the labels of about one case in ten.
-    "clumps/nine-clusters": Recipe(uneven_clumps, 60, n=(24, 24), d=(2, 2), k=(9, 9)),
+    "clumps/nine-clusters": Recipe(uneven_clumps, 48, n=(24, 24), d=(2, 2), k=(9, 9)),
     "clumps/uneven": Recipe(uneven_clumps, 8, n=(23, 199), k=(2, 5)),
     "clumps/far-tail": Recipe(far_tail, 5, n=(5003, 5003), d=(1, 2), k=(2, 2)),
     "extreme/huge": Recipe(partial(scattered, scale=1e200)),

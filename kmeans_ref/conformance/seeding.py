@@ -6,9 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
-from itertools import cycle, islice, permutations
+from itertools import permutations
 from math import inf, log
 from operator import eq
+from random import Random
 
 from ..inputs import Listener, Progress
 from ..lloyd import KMeansError
@@ -111,12 +112,12 @@ def judge_seeding(plan: Plan, subject: Subject, progress: Listener | None) -> Ou
     orders = [Case("seeding/line", rows, rows[:K], True) for rows in _orders(d)]
     last, draws = _draws(subject, orders[:1] * DRAWS, progress)
     if len(draws) < DRAWS:
-        wrong = f"give {K} of the points as `centers`; it gave {last.stated}"
+        wrong = f"its `centers` are not {K} of the points: {last.stated}"
         return Outcome((), False, headline=UNTOLD, notes=[f"On one draw, {last.note or wrong}"])
     # Neighbors agree as often as any two draws do, unless the seed is the same or is the time.
     agreeing = sum(count * count for count in Counter(draws).values()) / DRAWS**2
     if len(set(draws)) == 1 or sum(map(eq, draws, draws[1:])) / DRAWS > agreeing + 0.25:
-        _, varied = _draws(subject, list(islice(cycle(orders), DRAWS)), progress)
+        _, varied = _draws(subject, Random(0).choices(orders, k=DRAWS), progress)
         if len(varied) < DRAWS or not fits(varied, _farthest):
             return Outcome((), False, headline=UNTOLD, notes=[UNVARIED])
         draws = varied  # it starts from a fixed row, and draws nothing

@@ -9,7 +9,7 @@ path               where Lloyd's algorithm goes from the given start
 ties               whose points are whose, if an answer has only centers
 witness            whether `lloyd.py` agrees with an accusation
 
-The others read the input and word the report.
+The others read the input, look for a cause, and word the report.
 
 problem, answer    what the program was asked, and what it returned
 precision          the number type that it computes in, and the digits that it prints

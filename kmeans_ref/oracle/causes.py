@@ -7,12 +7,13 @@ likelier than any other mistake does, and than the right algorithm with bad luck
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import prod
 
-from .clue import Clue
+from .clue import WHOLE, Clue
 from .mistakes import MISTAKES, ROUNDINGS, Way, nearest, one_center_rests
 from .signs import first_sign
-from .verdict import HALVES, Verdict
+from .verdict import HALVES, Verdict, decide
 
 ODDS = 10  # The cause must be this many times likelier than anything else.
 LUCK = 1e-3  # The chance of an answer that a way does not give, as when a tie turns the run.
@@ -24,6 +25,11 @@ Suspects = list[tuple[Names, Way]]
 
 def of_answer(verdict: Verdict) -> Names:
     """The cause of one answer that is not right, if it shows in the answer."""
+    m = verdict.measures
+    if m and m.answer.labels and verdict.broken == {"mean"} and verdict.problem.size <= WHOLE:
+        alone = {"centers": [center for center in m.answer.centers if center]}
+        if decide(replace(verdict.problem, initial=None), alone, verdict.precision).name == "pass":
+            return ()  # The centers are at rest, so the labels only break a tie the other way.
     return causes([verdict], [])
 
 

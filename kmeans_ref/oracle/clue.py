@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import combinations, islice, repeat
+from itertools import combinations, repeat
 from math import comb, dist, fabs, sqrt
 from operator import mul
 from statistics import fmean
 
 from ..dataset import Dataset, group
-from ..lloyd import Centers, Number, Row, lloyd
+from ..lloyd import Centers, Number, Row
 from ..rules.arithmetic import Integers
 from ..rules.plain_doubles import mean_variance
 from .measures import Measures
@@ -86,12 +86,11 @@ class Clue:
         """Whether each stated center is one of these, in any order."""
         return all(min(map(dist, repeat(own), centers)) <= self.slack for own in self.centers)
 
-    def is_grouped_by(self, way: Way, centers: Centers) -> bool:
-        """Whether these centers give the stated labels, however the clusters are numbered."""
-        pairs = {
-            (j, way.assign(point, centers)) for j, point in zip(self.labels, self.data.doubles)
-        }
-        return len(pairs) == len(dict(pairs)) == len({i for _, i in pairs})
+    def numbering(self, way: Way, centers: Centers) -> dict[int, int] | None:
+        """If these centers group the points as the labels do, the center that each label means."""
+        found = (way.assign(point, centers) for point in self.data.doubles)
+        pairs = set(zip(self.labels, found))
+        return dict(pairs) if len(pairs) == len(dict(pairs)) == len({i for _, i in pairs}) else None
 
     def _is_at_rest(self, way: Way) -> bool:
         points, centers = self.data.doubles, self.centers
@@ -126,7 +125,12 @@ class Clue:
         """A program may return the labels of its last pass, or assign once more."""
         if not self.is_at(new) or len(self.centers) not in (0, len(new)):
             return False
-        return self.is_grouped_by(way, old) or self.is_grouped_by(way, new)
+        for centers in old, new:
+            if (numbers := self.numbering(way, centers)) is not None:
+                pairs = ((self.centers[j], new[i]) for j, i in numbers.items() if self.centers)
+                if all(dist(*pair) <= self.slack for pair in pairs):
+                    return True
+        return False
 
     @cached_property
     def _variance(self) -> float:
@@ -164,10 +168,13 @@ def _replay(way: Way, data: Dataset, start: Centers) -> list[Centers]:
             earlier[j, t] = total + column.total, weight + column.weight
             yield column._replace(earlier_total=total, earlier_weight=weight)
 
-    def one_pass(centers: Centers) -> Centers:
+    trail = [start]
+    while len(trail) <= PASSES and (len(trail) < 2 or trail[-1] != trail[-2]):
+        centers = trail[-1]
         clusters = _columns(data, [way.assign(point, centers) for point in data.doubles], centers)
         if way.creeps:
             clusters = [list(with_earlier_passes(*cluster)) for cluster in enumerate(clusters)]
-        return tuple(tuple(map(way.update, new)) or old for new, old in zip(clusters, centers))
-
-    return [start, *(means for _, means in islice(lloyd(one_pass, start), PASSES))]
+        trail.append(
+            tuple(tuple(map(way.update, new)) or old for new, old in zip(clusters, centers))
+        )
+    return trail

@@ -94,15 +94,6 @@ class Measures:
         return [0.0 if a == b else root(squared_distance(a, b)) for a, b in pairs]
 
     @property
-    def shift(self) -> float:
-        return max(self.shifts)
-
-    @property
-    def stray(self) -> float:
-        """The farthest that a point lies beyond its border."""
-        return max(self.from_centers.beyond, default=0.0)
-
-    @property
     def strays(self) -> list[int]:
         """The rows of the worst few misplaced points."""
         return [self.from_centers.rows[i] for i in self.from_centers.worst_first[:WITNESSES]]

@@ -114,6 +114,10 @@ def _midway(a: Number, b: Number) -> Number:
     return (a + b) / 2
 
 
+def _midway_from_the_center(column: Column) -> Number:
+    return reduce(_midway, column.values, column.old)
+
+
 def _never_cleared(column: Column) -> Number:
     return (column.earlier_total + column.total) / (column.earlier_weight + column.weight)
 
@@ -185,6 +189,7 @@ MISTAKES = {
         "assign",
         "the best distance starts at a number that is too small; use infinity",
         [Way(partial(_nearest_within, x**power)) for x in INFINITIES for power in (1, 0.5)],
+        odds=0.02,  # Among so many limits, one often fits an answer by chance.
     ),
     "ties-to-last": Mistake(
         "assign", "a point midway between two centers joins the last; compare with <, not <="
@@ -232,7 +237,8 @@ MISTAKES = {
         "(center + point) / 2 favors late points; add up all, and divide once",
         [
             Way(update=lambda c: reduce(_midway, c.values)),
-            Way(update=lambda c: reduce(_midway, c.values, c.old), creeps=True),
+            Way(update=_midway_from_the_center),
+            Way(update=_midway_from_the_center, creeps=True),
         ],
     ),
     "sums-not-reset": Mistake(
@@ -266,6 +272,7 @@ MISTAKES = {
             for test in (_no_coordinate_rises, _no_center_rises, _no_rise_in_all)
             for sign in (1, -1)
         ],
+        odds=0.005,  # In few dimensions, one move often goes all one way by chance.
     ),
     "tolerance": Mistake(
         "stop",

@@ -13,7 +13,7 @@ from ..fast.moments import root
 from .clue import WHOLE, Clue
 from .measures import Measures
 from .mistakes import Way
-from .verdict import HALVES, Verdict, decide
+from .verdict import HALVES, Verdict, decide, went_to_origin
 
 MOST = 2 / 3  # A sign names the cause if this share of the wrong answers shows it.
 
@@ -39,13 +39,13 @@ def nan_spreads(verdict: Verdict, m: Measures) -> bool:
 
 
 def empty_at_origin(verdict: Verdict, m: Measures) -> bool:
-    """A center with no points is at 0, where it did not start and where no points lie around."""
-    at_origin = [j for j, center in enumerate(m.answer.centers) if center and not any(center)]
-    if set(at_origin) <= set(m.filled) or not all(map(any, verdict.problem.initial or ())):
+    """A center with no points is at 0. An unknown start may be there, but only among the points."""
+    if not went_to_origin(m):
         return False
-    if not _fits_in_memory(verdict):
-        return False
-    return any(min(xs) > 0 or max(xs) < 0 for xs in verdict.problem.table.whole.columns())
+    if verdict.problem.initial:
+        return True
+    columns = verdict.problem.table.whole.columns() if _fits_in_memory(verdict) else []
+    return any(min(xs) > 0 or max(xs) < 0 for xs in columns)
 
 
 def _other_ties(ties: str, verdict: Verdict, m: Measures) -> bool:
@@ -105,7 +105,7 @@ def _stale_labels(verdict: Verdict, m: Measures) -> bool:
     if not (verdict.problem.initial and verdict.broken >= HALVES):
         return False
     clue, (*earlier, last) = Clue(verdict.problem, m, verdict.precision), verdict.problem.path.trail
-    return clue.is_at(last) and any(clue.is_grouped_by(Way(), centers) for centers in earlier)
+    return clue.is_at(last) and any(clue.numbering(Way(), centers) for centers in earlier)
 
 
 def _not_squared(verdict: Verdict, m: Measures) -> bool:

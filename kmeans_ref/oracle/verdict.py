@@ -156,7 +156,7 @@ def _from_start(verdict: Verdict, allowance: Allowance) -> Verdict:
     m, problem, path = allowance.measures, verdict.problem, verdict.problem.path
     at_rest = not verdict.broken & HALVES
     # A cluster may be empty if one is on the path too, but nothing sends its center to the origin.
-    if _went_to_origin(m):
+    if went_to_origin(m):
         return verdict.breaking("empty")
     if len(m.filled) < problem.k - len(path.emptied):
         verdict = verdict.breaking("empty")
@@ -196,11 +196,11 @@ def _or_early(verdict: Verdict, note: str = "") -> Verdict:
     return verdict.named("early", note) if verdict.faults and is_near_rest(verdict) else verdict
 
 
-def _went_to_origin(m: Measures) -> bool:
-    """Whether an empty cluster sits at 0, where no center on the path ever is."""
+def went_to_origin(m: Measures) -> bool:
+    """Whether an empty cluster sits at 0, where no center on the path, if any, ever is."""
     there = [j for j, center in enumerate(m.centers) if center and not any(center)]
     is_empty = bool(there) and not set(there) & set(m.filled)
-    return is_empty and all(map(any, chain(*m.problem.path.trail)))
+    return is_empty and (not m.problem.initial or all(map(any, chain(*m.problem.path.trail))))
 
 
 def _as_the_rules_end(blank: Verdict, allowance: Allowance) -> Verdict | None:

@@ -63,7 +63,7 @@ def test_a_value_is_read_by_its_shape(shape):
 
     assert conformance(shaped(student()), only="stop/four-passes-[23]").ok
     wrong = judged_function(shaped(student("three-passes")), Plan(only="stop/eight-passes"))
-    assert [case.verdict for case in wrong.cases] == ["early"] and not wrong.ok
+    assert not wrong.ok and "Lloyd's state after pass" in str(wrong)
 
 
 def test_our_own_result_is_read_with_its_inertia():

@@ -194,4 +194,4 @@ def test_digits_are_allowed_for_in_a_program_that_prints_large_numbers_in_full_a
 
     only = ["mean/skewed*", "scale/1e6*"]
     assert conformance(as_r, only=only).remarks == ("rounding",)
-    assert "--significant 7." in str(conformance(as_r, only=only, strict=True))
+    assert "--significant 7 " in str(conformance(as_r, only=only, strict=True))

@@ -9,8 +9,6 @@ from statistics import median
 import pytest
 
 from kmeans_ref import check
-from kmeans_ref.oracle.causes import fitting, shows
-from kmeans_ref.oracle.problem import pose
 
 
 def label(point, centers, mistake):
@@ -80,27 +78,23 @@ def spoiled(mistake):
         points, start = case(seed, mistake)
         answer = program(points, start, mistake)
         report = check(points, **answer)
-        if "mean" in report.broken or report.moved > 1.5 / len(points):
+        if report.moved > 1.5 / len(points) or any(x.startswith("center") for x in report.findings):
             yield points, start, answer
 
 
-@pytest.mark.parametrize("mistake", MISTAKES)
-def test_a_mistake_is_found_with_no_start(mistake):
-    points, _, answer = next(spoiled(mistake))
-    assert mistake in fitting(pose(points), answer)
-
-
-@pytest.mark.slow
 @pytest.mark.parametrize("given", [True, False], ids=["given start", "own start"])
 @pytest.mark.parametrize("mistake", MISTAKES)
-def test_a_mistake_fits_every_answer_that_it_spoils_and_is_mostly_named(mistake, given):
+def test_a_mistake_is_mostly_named_and_never_misnamed(mistake, given):
     names = Counter()
     for points, start, answer in islice(spoiled(mistake), 4):
         question = {"initial": start} if given else {"k": len(start)}
-        assert mistake in fitting(pose(points, **question), answer), points
         names.update(check(points, **question, **answer).causes)
-    if given or mistake != "signed-shift":  # from an unknown start, one answer cannot show a stop
-        assert names[mistake] >= 2 and names[mistake] == max(names.values()), names
+    if mistake != "signed-shift" and (
+        given or mistake != "small-infinity"
+    ):  # too thin for one answer
+        assert names[mistake] >= 2, names
+    # A run that stops on a signed shift may, by chance, do so just when one center rests.
+    assert set(names) <= ({"and-instead-of-or"} if mistake == "signed-shift" else {mistake})
 
 
 @pytest.mark.parametrize("question", [{"initial": [[0], [10], [99]]}, {"k": 3}])
@@ -108,21 +102,7 @@ def test_a_nan_that_spoils_the_other_clusters_is_named(question):
     points = [[0], [1], [10], [11]]
     report = check(points, **program(points, [[0], [10], [99]], "nan-center"), **question)
     assert (report.verdict, report.causes) == ("wrong", ("nan-center",))
-    assert check(points, centers=[nan] * 3, **question).causes == ("nan-center",)
-
-
-def test_a_stop_without_abs_fits_where_every_move_is_down():
-    answer = {"centers": [4, 1.5]}
-    assert "signed-shift" in fitting(pose([4, 3, 0], initial=[4, 3]), answer)
-    assert "signed-shift" in check([4, 3, 0], initial=[4, 3], **answer).causes
-    report = check([0, 1, 8, 10], centers=[3, 10], initial=[8, 11])  # 8 is now nearer to 10
-    assert (report.verdict, report.causes) == ("early", ("signed-shift",))
-
-
-def test_a_mistake_shows_only_on_a_case_where_it_ends_elsewhere():
-    problem = pose([0, 1, 4], initial=[1, 0])
-    assert shows(problem, "and-instead-of-or") and shows(problem, "integer-means")
-    assert not shows(problem, "manhattan") and not shows(problem, "empty-to-origin")
+    assert check(points, centers=[nan] * 3, **question).findings == ("every center is NaN",)
 
 
 @pytest.mark.slow
@@ -132,8 +112,7 @@ def test_a_mistake_is_named_on_a_large_table_with_no_start(mistake):
     middles = [[random.uniform(0, 60) for _ in range(8)] for _ in range(6)]
     points = [[random.gauss(x, 20) for x in random.choice(middles)] for _ in range(4500)]
     report = check(points, **program(points, middles, mistake))
-    assert (report.verdict, report.causes[0]) == ("wrong", mistake)
-    assert set(report.causes) <= {mistake, "floor-means"}  # the same, as no mean is negative
+    assert (report.ok, report.causes) == (False, (mistake,))
 
 
 def test_a_right_early_stop_is_blamed_on_no_mistake_in_a_pass():

@@ -148,10 +148,13 @@ def test_a_known_mistake_is_named_and_no_other(cause, verdict, points, answer):
 def test_manhattan_distance_is_named_unless_one_label_of_an_early_stop_looks_the_same():
     """From (0, 0), the center (3, 3) is the nearer by 4.2 to 5, but by blocks it is 6 to 5."""
     points, labels = [(0, 0), (-10, 0), (3, 3)], [0, 0, 1]
-    assert outcome(points * 2, labels=labels * 2) == ("wrong", "manhattan")
-    assert outcome(points, labels=labels, initial=[(-5, 0), (3, 3)]) == ("wrong", "manhattan")
     assert outcome(points, labels=labels) == ("wrong",)  # the first pass from (0, 0) and (3, 3)
     assert check(points, centers=[(-5, 0), (3, 3)]).causes == ()
+    # An ignored axis would do the same, but not to its mirror image too.
+    points, labels = points + [(y + 99, x + 99) for x, y in points], [*labels, 2, 2, 3]
+    start = [(-5, 0), (3, 3), (99, 94), (102, 102)]
+    assert outcome(points, labels=labels) == ("wrong", "manhattan")
+    assert outcome(points, labels=labels, initial=start) == ("wrong", "manhattan")
 
 
 def test_a_replay_must_give_every_center_and_with_its_own_points():
@@ -169,19 +172,11 @@ def test_a_centers_error_counts_in_the_spread_of_its_own_column():
     assert verdicts == ["pass", "pass", "imprecise"]
 
 
-def test_a_cap_on_iterations_is_named():
+def test_an_early_answer_is_told_its_pass_but_some_cap_would_fit_any():
     step = model.lloyd([(x,) for x in CREEPING], [(x,) for x in CREEPING[:5]])[9]
     report = check(CREEPING, centers=step.means, initial=CREEPING[:5])
-    assert report.verdict == "early" and "fixed-iterations" in report.causes
+    assert (report.verdict, report.causes) == ("early", ())
     assert "after pass 10" in str(report)
-
-
-def test_a_cap_is_named_even_if_another_mistake_fits_too():
-    """The center at 0 moves in the first pass and rests in the second, while the others go on."""
-    points, start = [0, *(1000 + x for x in CREEPING)], [1, 999, 1021]
-    step = model.lloyd([(x,) for x in points], [(x,) for x in start])[1]
-    report = check(points, centers=step.means, initial=start)
-    assert report.causes == ("and-instead-of-or", "fixed-iterations")
 
 
 def test_an_early_stop_is_not_hidden_by_undeclared_rounding():
@@ -216,10 +211,10 @@ def test_a_finding_shows_centers_to_the_digits_that_matter():
     assert "whose center 3.333 is 6.66667 away" in report.findings[0]
 
 
-def test_a_documented_tolerance_is_named_and_passes_under_its_rules():
+def test_a_documented_tolerance_is_on_the_path_and_passes_under_its_rules():
     answer = {"labels": [0, 0, 1, 2], "centers": [0, 3, 1000], "initial": [0, 1, 1000]}
     report = check([0, 1, 5, 1000], **answer, inertia=5)
-    assert "after pass 1" in str(report) and "tolerance" in report.causes
+    assert "after pass 1" in str(report) and report.causes == ()  # AND for OR would stop there too
     assert check([0, 1, 5, 1000], **answer, rules="sklearn")
 
 
