@@ -95,7 +95,7 @@ def test_drift_counts_in_the_spread_of_the_cluster_or_of_the_typical_one():
     assert verdict(points, centers=[0, 100, 650]).measures.drift == 50 / 100
     assert verdict(points, centers=[0, 103, 600]).measures.drift == 3 / 1
     m = verdict([0, 2, 4, 10, 12, 14], labels=[0, 0, 1, 1, 1, 1], centers=[1, 10]).measures
-    assert (m.shift, m.stray, m.strays) == (0, 1.5, [2])
+    assert (max(m.shifts), list(m.from_centers.beyond), m.strays) == (0, [1.5], [2])
     assert m.drift == pytest.approx(1.5 / sqrt(14))
 
 
