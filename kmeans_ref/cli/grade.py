@@ -8,69 +8,95 @@ import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from io import StringIO
+from math import floor
+from pathlib import Path
 
 from ..clustering.stored import as_json
 from ..conformance.outcome import Outcome
 from ..conformance.process import CannotRun
-from ..conformance.run import run_plan
 from ..files.labelled import defused
 from ..files.replace import write_whole
 from ..files.text import printable
 from ..inputs import Progress
 from ..lloyd import KMeansError
 from .console import aligned, note, progress_bar
-from .test import add_test_options, plan_and_subject, summary
+from .programs import add_program_options, judged, plan_of, summary
 
 HEADER = ("name", "verdict", "cause", "remarks")
+PYTHON = (".py", ".ipynb")
 
 
 def configure(parser: ArgumentParser) -> None:
-    text = "the submissions; after them, -- COMMAND runs each as {program}, unless --call does"
+    text = "files, or a folder; after them, -- COMMAND runs each as {program}, unless --call does"
     parser.add_argument("files", nargs="*", metavar="FILE", help=text)
     parser.add_argument(
         "--feedback", metavar="FOLDER", help="write a text for each, and grades.csv"
     )
     parser.set_defaults(tested=[])
-    add_test_options(parser)
+    add_program_options(parser)
 
 
 def run(args: Namespace) -> int:
-    files, command = (args.files, args.tested) if args.files else (args.tested, [])
-    command = command or ["{program}"]
+    given, command = (args.files, args.tested) if args.files else (args.tested, [])
+    command = command or ["{built}" if args.build else "{program}"]
+    if not any("{program}" in word for word in (args.build or "", *command)):
+        raise KMeansError("the command after --, or --build, needs {program}: -- python {program}")
+    plan = plan_of(args, command)
+    files = [file for name in given for file in _submissions(args, name)]
     if not files:
         raise KMeansError('give the submissions, as in: grade *.py --call "kmeans(X, k)"')
-    if not any("{program}" in word for word in command):
-        raise KMeansError("the command after -- needs {program}, as in: -- python {program}")
-    for file in files:
-        if not os.path.exists(file):
-            raise KMeansError(f"there is no file {file}")
-    runs = [plan_and_subject(args, command, os.path.join(".", file)) for file in files]
-    plan, _ = runs[0]  # the same for all, and it keeps its cases
     if args.feedback:
         os.makedirs(args.feedback, exist_ok=True)
     note("this is no sandbox: a submission can do all that you can")
 
-    rows = [HEADER]
+    families = [] if plan.seeding else sorted({case.family for case in plan.cases})
+    rows: list[Sequence[str]] = [(*HEADER, *families)]
     entries: list[dict[str, object]] = []
     with progress_bar() as progress:
-        for file, (_, subject), text in zip(files, runs, _text_names(files)):
-            done = Progress("submissions", len(entries), len(runs))
+        for file, text in zip(files, _text_names(files)):
+            done = Progress("submissions", len(entries), len(files))
             tick = progress and (lambda _: progress(done))  # noqa: B023
             try:
-                outcome = run_plan(plan, subject, shrinks=bool(args.feedback), progress=tick)
+                program = os.path.join(".", file)
+                outcome = judged(args, plan, command, program, bool(args.feedback), tick)
             except CannotRun as error:
-                if "{program}" not in command[0]:
+                if "{program}" not in command[0]:  # Then no submission could be run.
                     raise
-                outcome = Outcome((), False, notes=[printable(str(error))])
-            verdict = "pass" if outcome.ok else "fail"
-            rows.append((printable(file), verdict, outcome.reason, ", ".join(outcome.remarks)))
+                outcome = Outcome((), False, not_loaded=str(error))
+            rows.append(_row(file, outcome, families))
             entries.append({"name": file, **summary(outcome)})
             if args.feedback:
                 report = f"{printable(file)}\n\n{outcome}\n"
                 write_whole(os.path.join(args.feedback, text), report.encode())
                 write_whole(os.path.join(args.feedback, "grades.csv"), _csv(rows))
-    print(as_json({"submissions": entries}) if args.json else aligned(rows))
+    table = aligned([row[: len(HEADER)] for row in rows])
+    print(as_json({"submissions": entries}) if args.json else table)
     return 0
+
+
+def _submissions(args: Namespace, name: str) -> list[str]:
+    """Under --call or --build, a folder stands for the files in it and in the folders inside."""
+    if not os.path.exists(name):
+        raise KMeansError(f"there is no file {name}")
+    if not os.path.isdir(name) or (args.call is None and args.build is None):
+        return [name]
+    feedback = Path(args.feedback or os.devnull).resolve()
+    return [
+        str(path)
+        for path in sorted(Path(name).rglob("*"))
+        if path.is_file()
+        and (args.call is None or path.suffix.lower() in PYTHON)
+        and not any(part.startswith((".", "__")) for part in path.relative_to(name).parts)
+        and feedback not in path.resolve().parents
+    ]
+
+
+def _row(file: str, outcome: Outcome, families: Sequence[str]) -> list[str]:
+    """A share is rounded down, so that 1 means that every case passed."""
+    verdict = "not loaded" if outcome.not_loaded else "pass" if outcome.ok else "fail"
+    shares = {name: f"{floor(100 * share) / 100:g}" for name, share in outcome.shares.items()}
+    texts = [printable(file), verdict, outcome.reason, ", ".join(outcome.remarks)]
+    return texts + [shares.get(name, "") for name in families]
 
 
 def _text_names(files: Sequence[str]) -> list[str]:

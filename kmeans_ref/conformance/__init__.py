@@ -2,6 +2,8 @@
 
     recipes, course, cases     the inputs, and which of them are ordinary
     protocol, call, patterns   the three ways to run a program, with process and replies
+    source, script             the Python of a submission, and how much of it is run
+    parts                      a single assign or update function
     trial, remarks, habits     whether a reply is right, a fault, or worth a remark
     diagnosis, shrink          the cause of the faults, and a small input that shows one
     seeding                    k-means++ by its odds
@@ -21,18 +23,19 @@ from ..lloyd import KMeansError
 from ..rules import Rules
 
 if TYPE_CHECKING:
-    from .course import Rows
     from .outcome import Outcome
 
 
 def conformance(
-    function: Callable[[Rows, Rows], object],
+    function: Callable[..., object],
     *,
     rules: str | Rules | None = None,
     precision: str = "float64",
     digits: int | None = None,
     significant: int | None = None,
     strict: bool = False,
+    forbid: Sequence[str] = (),
+    part: str | None = None,
     own_start: bool = False,
     optimal: bool = False,
     seeding: bool = False,
@@ -59,6 +62,8 @@ def conformance(
         rules=None if rules is None else Rules.named(rules),
         precision=Precision(precision, digits, significant),
         strict=strict,
+        forbid=forbid,
+        part=part,
         own_start=own_start or optimal,
         optimal=optimal,
         seeding=seeding,

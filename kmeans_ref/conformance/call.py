@@ -1,157 +1,104 @@
-"""`--call CODE`: run Python as it was written, in a child process."""
+"""`--call CODE`: run Python as it was written, in a child process. That runs `script.py`."""
 
 from __future__ import annotations
 
-import ast
 import json
 import os
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from importlib import import_module
 from pathlib import Path
-from types import CodeType, ModuleType
+from zlib import crc32
 
-from ..lloyd import KMeansError
-from .cases import Case
-from .course import Rows
-from .protocol import Program
-from .replies import Reply, excerpt, raised, read_value
+from .cases import Case, Plan
+from .process import LOADING, Process
+from .protocol import END, Program
+from .replies import NotLoaded, Reply
+from .script import ARRAYS, MODULE, Request, read_by
+from .source import Source, is_notebook
 
-ARRAYS = {"X": "points", "C": "initial"}
-HARMLESS_CALLS = {"float", "int", "list", "dict", "set", "__import__", "namedtuple", "TypeVar"}
-IMPORTS = (ast.Import, ast.ImportFrom)
-DEFINITIONS = (*IMPORTS, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
+# The child's first lines. A file beside the submission can be imported, but the standard library
+# comes before it, and the current folder is not searched at all.
+START = """\
+import sys
+sys.path[:] = [{folder!r}, {root!r}, *filter(None, sys.path)]
+from {package}.script import serve
+del sys.path[1]
+installed = [i for i, path in enumerate(sys.path) if path.endswith("-packages")]
+sys.path.insert(min(installed, default=len(sys.path)), {beside!r})
+sys.argv = [{file!r}]
+serve()
+"""
+# The module is a real file, so that a worker of `multiprocessing` can import it too.
+LOADER = """\
+__import__("sys").path.insert(0, {root!r})
+__loading__ = __import__("importlib").import_module("{package}.script")
+del __import__("sys").path[0]
+__script__ = __loading__.Script(globals(), {file!r}, __loading__.{source!r}, {code!r}, {offered!r})
+"""
+
+
+def has_own_start(code: str) -> bool:
+    return not read_by(code) & {"initial", "C"}
 
 
 @dataclass(frozen=True)
 class Call(Program):
-    """A child process that runs `serve`. Its replies are JSON, since they tell of crashes too."""
+    """A child process that speaks JSON, since it has to tell of crashes too."""
 
     code: str
-    is_ours = True
+    plan: Plan
+    uses_numpy: bool
+    flushes = True
 
     @classmethod
-    def of(cls, code: str, file: str, integers: bool, timeout: float) -> Call:
-        _compiled(code)
-        if file and not os.path.exists(file):
-            raise KMeansError(f"there is no file {file}")
-        root = Path(__file__).parents[__name__.count(".")]
-        start = f"import sys; sys.path[:0] = [{str(root)!r}]; from {__name__} import serve; "
-        serving = f"del sys.path[0]; serve(*sys.argv[1:], {integers})"
-        return cls([sys.executable, "-B", "-c", start + serving, code, file], timeout, code)
+    def of(cls, code: str, file: str, plan: Plan, timeout: float, folder: str) -> Call:
+        """Write the submission's module into a temporary folder. There need not be a file."""
+        source, beside = Source.read(file) if file else Source(), os.path.abspath(file or "-")
+        if not file or is_notebook(file):  # `inspect` wants to read the text from a file.
+            file = os.path.join(folder, "cells.py")
+            Path(file).write_text(source.text, encoding="utf-8")
+        offered = ["k", "points", "X"]
+        offered += [] if has_own_start(code) and not plan.part else ["initial", "C"]
+        offered += ["labels", "L"] if plan.part == "update" else []
+        root = str(Path(__file__).parents[__name__.count(".")])
+        names = {"root": root, "package": __package__, "file": os.path.abspath(file)}
+        loader = LOADER.format(source=source, code=code, offered=offered, **names)
+        Path(folder, f"{MODULE}.py").write_text(loader, encoding="utf-8")
+        start = START.format(folder=folder, beside=os.path.dirname(beside), **names)
+        uses_numpy = "numpy" in source.text + code or bool(read_by(code) & ARRAYS.keys())
+        return cls([sys.executable, "-B", "-c", start], timeout, code, plan, uses_numpy)
 
-    @property
-    def own_start(self) -> bool:
-        return not _names(self.code) & {"initial", "C"}
+    def wait_until_loaded(self, process: Process) -> None:
+        said = process.read(END, LOADING)
+        if why := process.trouble("it exited").note if said is None else json.loads(said):
+            raise NotLoaded(why)
+
+    def encode(self, case: Case) -> str:
+        kind = int if self.plan.whole_numbers else float
+        lists = {
+            "points": [list(map(kind, row)) for row in case.points],
+            "initial": [list(map(kind, row)) for row in case.initial],
+        }
+        # To judge its draws, a generator at the top of the file must go on from case to case.
+        is_fresh, k = not self.plan.seeding, len(case.initial)
+        request = Request(seed=self._seed(case), is_fresh=is_fresh, k=k, lists=lists)
+        if self.plan.part == "update":
+            request["lists"]["labels"] = case.course.labels  # type: ignore[assignment]
+        return json.dumps(request) + "\n"
 
     def decode(self, text: str, case: Case) -> Reply:
         return Reply(*json.loads(text, object_hook=lambda x: Fraction(x["/"]) if "/" in x else x))
 
     def again(self, case: Case) -> str:
-        rows = {"points": [*map(list, case.points)], "initial": [*map(list, case.initial)]}
-        values = {"k": len(case.initial), **rows}
-        values.update({name: f"numpy.array({rows[ARRAYS[name]]}, float)" for name in ARRAYS})
-        named = _names(self.code)
-        return "; ".join([*(f"{x} = {values[x]}" for x in values if x in named), self.code])
+        lists = json.loads(self.encode(case))["lists"]
+        values = {"k": len(case.initial), **lists}
+        values.update({x: f"numpy.array({lists[y]})" for x, y in ARRAYS.items() if y in lists})
+        modules = ["random", "numpy.random"] if self.uses_numpy else ["random"]
+        seeding = [f"import {name}; {name}.seed({self._seed(case)})" for name in modules]
+        given = [f"{name} = {values[name]}" for name in values if name in read_by(self.code)]
+        return "; ".join([*seeding, *given, self.code])
 
-
-def _names(code: str) -> set[str]:
-    return {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
-
-
-def _compiled(code: str) -> tuple[CodeType, CodeType]:
-    """The statements of CODE, and its last expression."""
-    try:
-        body = ast.parse(code).body
-        if body and isinstance(last := body.pop(), ast.Expr):
-            statements = compile(ast.Module(body, []), "<call>", "exec")
-            return statements, compile(ast.Expression(last.value), "<call>", "eval")
-    except (SyntaxError, ValueError) as error:
-        raise KMeansError(f"--call is not Python: {error}") from None
-    raise KMeansError('--call must end with the answer, as in "m = Model(k); m.fit(X); m"')
-
-
-def _is_harmless(node: ast.AST) -> bool:
-    """Whether this is an import, a definition, or an assignment that runs none of the program."""
-    if isinstance(node, (*DEFINITIONS, ast.Lambda)):
-        return True
-    if isinstance(node, ast.Call) and getattr(node.func, "id", "") not in HARMLESS_CALLS:
-        return False
-    if isinstance(node, ast.stmt) and not isinstance(node, (*ASSIGNMENTS, ast.Try, ast.Pass)):
-        return False
-    return all(map(_is_harmless, ast.iter_child_nodes(node)))
-
-
-class Script:
-    """The harmless statements of a file, and the imports of the call, run as a module."""
-
-    def __init__(self, file: str, call: str) -> None:
-        module = sys.modules["submission"] = ModuleType("submission")
-        self.names = vars(module)
-        self.names["__file__"] = file
-        self.missing: dict[str, str] = {}  # why a name is not defined
-        self.assignments: list[CodeType] = []
-        body = ast.parse(Path(file).read_bytes(), file).body if file else []
-        body += [node for node in ast.parse(call).body if isinstance(node, IMPORTS)]
-        future = [node for node in body if getattr(node, "module", "") == "__future__"]
-        for node in body:
-            why = "is not run, as it may be part of a demo; set it in --call"
-            try:
-                if _is_harmless(node):
-                    code = compile(ast.Module([*future, node], []), file, "exec", dont_inherit=True)
-                    exec(code, self.names)
-                    self.assignments += [code] * isinstance(node, ASSIGNMENTS)
-                    continue
-            except (Exception, SystemExit) as error:  # a missing plotting library does no harm
-                why = f"raised {type(error).__name__}: {excerpt(str(error))}"
-            for name in _bound(node):
-                self.missing[name] = f"; line {node.lineno}, which sets it, {why}"
-
-    def run(self, code: tuple[CodeType, CodeType], given: dict[str, object]) -> object:
-        for assignment in self.assignments:  # each case finds the global variables as new
-            exec(assignment, self.names)
-        self.names.update(given)
-        exec(code[0], self.names)
-        return eval(code[1], self.names)
-
-
-def _bound(statement: ast.stmt) -> Iterator[str]:
-    for node in ast.walk(statement):
-        if isinstance(node, ast.alias):
-            yield node.asname or node.name.partition(".")[0]
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
-        elif isinstance(node, (ast.FunctionDef, ast.ClassDef)):
-            yield node.name
-
-
-def serve(code: str, file: str, integers: bool) -> None:
-    """Answer the cases on standard input. The file reads and prints to nowhere."""
-    lines, out = iter(sys.stdin.read().splitlines()), os.fdopen(os.dup(1), "w")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    os.environ["MPLBACKEND"] = "Agg"  # so that plt.show() waits for nobody
-    sys.argv, sys.path[:0] = [file], [os.path.dirname(os.path.abspath(file or "-"))]
-    compiled, named, kind = _compiled(code), _names(code), int if integers else float
-    try:
-        script = Script(file, code)
-    except (OSError, SyntaxError, ValueError) as error:
-        sys.exit(f"{type(error).__name__}: {error}")
-    print("end", file=out, flush=True)
-    for line in lines:
-        n, _, k = map(int, line.split())
-        rows: Rows = [tuple(map(kind, next(lines).split())) for _ in range(n + k)]
-        lists = {"points": [*map(list, rows[:n])], "initial": [*map(list, rows[n:])]}
-        given: dict[str, object] = {"k": k, **{x: lists[x] for x in named & lists.keys()}}
-        try:
-            for name in named & ARRAYS.keys():
-                given[name] = import_module("numpy").array(lists[ARRAYS[name]])
-            reply = read_value(script.run(compiled, given), rows[:n], k)
-        except (Exception, SystemExit) as error:
-            reply = raised(error)
-            why = (why for name, why in script.missing.items() if f"name '{name}'" in str(error))
-            reply = reply._replace(note=reply.note + next(why, ""))
-        text = json.dumps(reply, default=lambda fraction: {"/": str(fraction)})
-        print(text, "end", sep="\n", file=out, flush=True)
+    def _seed(self, case: Case) -> int:
+        """A case's name holds its number, and is the same in a run that `--only` narrows."""
+        return crc32(f"{self.plan.seed} {case.name}".encode())

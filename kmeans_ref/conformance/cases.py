@@ -11,20 +11,23 @@ from itertools import chain, combinations
 from operator import contains
 from random import Random
 
-from ..api import kmeans
-from ..inputs import brief, read_flag, read_whole
-from ..lloyd import KMeansError, plus_plus
+from ..api import kmeans, steps
+from ..dataset import group
+from ..inputs import brief, read_choice, read_flag, read_whole
+from ..lloyd import KMeansError, mean, plus_plus
 from ..oracle.precision import Precision
 from ..oracle.problem import Problem, pose
 from ..rules import PRESETS, Rules
 from ..rules.arithmetic import Integers
 from ..search.optimum import optimum
-from .course import Course, Rows, largest_tolerance
+from .course import MOST_PASSES, Course, Rows, largest_tolerance
 from .recipes import KNOWN, NEED_A_START, ORDINARY, OTHERS, Draw, Recipe
-from .remarks import LARGE, REMARKS
+from .remarks import LARGE, OF_PARTS, REMARKS, STRICT, UNDER_RULES
 from .replies import Stated
 
 LIMITS = {"points": 1000, "dimensions": 100, "clusters": 100}
+MOST = 9_999  # No case has more points, dimensions or clusters.
+PARTS = ("assign", "update")
 MAX_OPTIMAL = 14  # points in two or more dimensions, whose optimum is found in a moment
 MAX_TINY = 10  # points, of which every choice of a start can be tried
 OWN_POINTS, OWN_CLUSTERS = 8, 3  # With more, few cases are ordinary from every start.
@@ -37,6 +40,7 @@ class Case:
     points: Rows
     initial: Rows
     own_start: bool  # then `initial` is only a start that the program might pick
+    part: str = ""  # "assign" or "update", if the case is for that step alone
     _problems: dict[Rules | None, Problem] = field(default_factory=dict, init=False, compare=False)
 
     def problem(self, rules: Rules | None) -> Problem:
@@ -75,7 +79,7 @@ class Case:
 
     @cached_property
     def course(self) -> Course:
-        return Course(self.points, self.initial)
+        return Course(self.points, self.initial, 1 if self.part else MOST_PASSES)
 
     @property
     def courses(self) -> Iterator[Course]:
@@ -90,7 +94,8 @@ class Case:
     def empties(self) -> bool:
         """Whether a cluster is empty on the way, with ties to the first center or to the last."""
         course = self.course
-        return course.empty or (course.tie and Course(self.points, self.initial[::-1]).empty)
+        may_turn = course.tie and not self.part
+        return course.empty or (may_turn and Course(self.points, self.initial[::-1]).empty)
 
     @cached_property
     def edge(self) -> str:
@@ -140,11 +145,24 @@ class Plan:
     no_empty: bool = False
     only: str | Sequence[str] | None = None
     seed: int = 0
+    part: str | None = None
+    forbid: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         read_whole(self.seed, "seed", least=0)
         for name in ("strict", "optimal", "own_start", "seeding", "integers", "no_empty"):
             read_flag(getattr(self, name), name)
+        if not isinstance(self.forbid, (list, tuple, set, frozenset)):
+            raise KMeansError(f'forbid is {brief(self.forbid)}; give a list, such as ["cap"]')
+        for name in self.forbid:
+            read_choice(name, "a forbidden remark", REMARKS)
+        if self.part is not None:
+            read_choice(self.part, "part", PARTS)
+            if self.rules or self.own_start or self.seeding:
+                raise KMeansError(
+                    "--part judges one step from given centers; "
+                    "leave out --rules, --own-start, --optimal and --seeding"
+                )
         sizes, _, counts = self.shapes
         if sizes[-1] < counts[0]:
             raise KMeansError(f"{sizes[-1]} points cannot fill {counts[0]} clusters")
@@ -157,22 +175,23 @@ class Plan:
         shapes = []
         for name, most in LIMITS.items():
             limit = getattr(self, name)
-            limit = range(1, 10_000) if limit is None else limit
+            limit = range(1, MOST + 1) if limit is None else limit
             ranged = isinstance(limit, range) and limit and limit.step == 1
             least = read_whole(limit[0] if ranged else limit, name, most=most)
             shapes.append(limit if ranged else range(least, least + 1))
         return shapes
 
     @cached_property
-    def remarks(self) -> list[str]:
+    def remarks(self) -> Sequence[str]:
         """The remarks that may excuse a reply. Rules that come with a start allow one answer."""
-        is_exact = self.rules and not self.own_start
-        return [name for name, remark in REMARKS.items() if remark.under_rules or not is_exact]
+        if self.part:
+            return OF_PARTS
+        return UNDER_RULES if self.rules and not self.own_start else list(REMARKS)
 
     @cached_property
     def forbidden(self) -> frozenset[str]:
         """The remarks that fail a program."""
-        return frozenset(name for name in REMARKS if self.strict and REMARKS[name].is_strict)
+        return frozenset(self.forbid).union(STRICT if self.strict else ())
 
     @cached_property
     def from_own_start(self) -> Plan:
@@ -207,13 +226,18 @@ class Plan:
             order = sorted(range(len(points)), key=lambda i: firsts.get(i, len(initial)))
             points = points if points[: len(initial)] == initial else [points[i] for i in order]
             initial = points[: len(initial)] if len(initial) <= len(points) else initial
-        return Case(name, _plain(points), _plain(initial), self.own_start)
+        return Case(name, _plain(points), _plain(initial), self.own_start, self.part or "")
 
-    def answer(self, points: Rows, initial: Rows) -> Stated:
+    def answer(self, points: Rows, initial: Rows, labels: Sequence[int] = ()) -> Stated:
         """What this copy of the package returns, as a function to be judged like any other."""
         k, start = len(initial), None if self.own_start else initial
         if self.seeding:
             return {"centers": plus_plus(points, k)}
+        if self.part:
+            clusters = group(labels or Course(points, initial, most=1).labels, k)
+            means = [mean([points[i] for i in c]) if c else x for c, x in zip(clusters, initial)]
+            nearest = next(steps(points, initial)).labels
+            return {"labels": nearest} if self.part == "assign" else {"centers": means}
         rules = self.rules or Rules()
         fit = optimum(points, k) if self.optimal else kmeans(points, k, initial=start, rules=rules)
         return Stated(
@@ -257,7 +281,7 @@ class Plan:
             case = self.case(name, *recipe.make(Draw(random, n, d, k)))
             effort += 1 + n * d * k // 150
             if self.fits(case):
-                if recipe.wanted(case.course) and (not ordinary or case.ordinary):
+                if (self.part or recipe.wanted(case.course)) and (not ordinary or case.ordinary):
                     return case
                 best = best if best and best.ordinary else case
         return best

@@ -37,7 +37,7 @@ class Course:
             distance += best / len(self.points)
         self._distances.append(distance)
         self.empty |= not all(groups)
-        return tuple(_mean(group) or center for group, center in zip(groups, centers))
+        return tuple(mean(group) or center for group, center in zip(groups, centers))
 
     @property
     def inertia(self) -> float:
@@ -54,7 +54,7 @@ class Course:
         return plain and all(x > least_move for x in moves) and all(x > 1e-3 for x in gains)
 
 
-def _mean(points: Rows) -> tuple[float, ...]:
+def mean(points: Rows) -> tuple[float, ...]:
     """Each value is divided first, so that no sum overflows."""
     count = repeat(len(points))
     return tuple([fsum(map(truediv, column, count)) for column in zip(*points)])
@@ -62,7 +62,7 @@ def _mean(points: Rows) -> tuple[float, ...]:
 
 def deviation(points: Rows) -> float:
     """The standard deviation: the root mean square distance from the mean."""
-    return hypot(*map(dist, points, repeat(_mean(points)))) / sqrt(len(points))
+    return hypot(*map(dist, points, repeat(mean(points)))) / sqrt(len(points))
 
 
 def largest_tolerance(points: Rows) -> float:

@@ -14,6 +14,7 @@ from ..oracle.clue import Clue
 from ..oracle.mistakes import MISTAKES
 from ..oracle.verdict import HALVES, Verdict
 from .cases import MAX_TINY
+from .parts import CLUES
 from .trial import Trial
 
 SAMPLE = 24  # Conclusions are drawn from up to this many answers of one kind.
@@ -37,7 +38,9 @@ def causes(trials: Sequence[Trial]) -> tuple[str, ...]:
     right = [trial for trial in trials if trial.case.ordinary and trial.standing == "pass"]
     # From a given start a replay is quick, so every right answer can speak against a cause.
     most = SAMPLE if faults[0].case.own_start else len(trials)
-    found = causes_of(_sample(plain or faults, SAMPLE), _sample(right, most))
+    found = causes_of(
+        _sample(plain or faults, SAMPLE), _sample(right, most), CLUES[faults[0].case.part]
+    )
     # What an empty cluster does is no cause of faults on cases that have none.
     return () if plain and {*found} & {"nan-center", "empty-to-origin"} else found
 
@@ -54,8 +57,8 @@ def part(trials: Sequence[Trial], named: Sequence[str]) -> str | None:
     faults = [trial for trial in trials if trial.standing == "fault"]
     if named or not faults:
         return MISTAKES[named[0]].part if named else None
-    if only_empty(faults):
-        return "update"
+    if faults[0].case.part or only_empty(faults):
+        return faults[0].case.part or "update"
 
     tiny = [t for t in faults if t.case.ordinary and len(t.case.points) <= MAX_TINY]
     places = Counter(_place(t) for t in tiny[: 2 * SAMPLE] if "centers" in t.reply.stated)

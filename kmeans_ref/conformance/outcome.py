@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
 from ..figures import ALL_DIGITS, counted, figure
 from ..files.text import printable
@@ -20,6 +21,7 @@ PARTS = {
     "stop": "each pass is right, but the loop ends while centers still move",
 }
 SHOWN = 30  # points of an example
+BRIEF = 60  # characters of a reason in a table
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,6 +37,7 @@ class Outcome:
     examples: Sequence[Trial] = ()
     not_run: int = 0
     again: Callable[[Case], str] | None = None
+    not_loaded: str | None = None  # why the program could not be built, or has no such function
     headline: str = ""  # for a run that has no cases to count
 
     @property
@@ -48,11 +51,20 @@ class Outcome:
     @property
     def reason(self) -> str:
         """A few words for a table: the causes, or else the place, or else how it failed."""
+        if self.not_loaded:
+            return printable(self.not_loaded.partition("\n")[0])[:BRIEF]
         verdicts = Counter(t.remark or t.verdict for t in self.cases if not t.ok)
         place = self.part and f"in {self.part}"
         return (
             ", ".join(self.causes) or place or max(verdicts, key=verdicts.__getitem__, default="")
         )
+
+    @property
+    def shares(self) -> dict[str, Fraction]:
+        """For each family of cases, the share that passed of those that ran."""
+        ran = Counter(trial.case.family for trial in self.cases)
+        passed = Counter(trial.case.family for trial in self.cases if trial.ok)
+        return {name: Fraction(passed[name], ran[name]) for name in sorted(ran)}
 
     def __bool__(self) -> bool:
         return self.ok
@@ -62,6 +74,8 @@ class Outcome:
         return f"Outcome(ok={self.ok}, {found})"
 
     def __str__(self) -> str:
+        if self.not_loaded:
+            return "\n".join(map(printable, f"NOT LOADED: {self.not_loaded}".split("\n")))
         lines = [f"{'PASS' if self.ok else 'FAIL'}: {self.headline or self._count()}"]
         lines += [f"Cause: {name}: {text}" for name, text in self.explanations.items()]
         if self.part and not self.explanations:
@@ -102,13 +116,15 @@ def _example(trial: Trial) -> Iterator[str]:
     yield (
         f"  k:        {k}" if case.own_start else f"  initial:  {points(case.initial, most=SHOWN)}"
     )
+    if case.part == "update":
+        yield f"  labels:   {' '.join(map(str, case.course.labels[:SHOWN]))}"
     if "shape" not in trial.broken:
         yield f"  returned: {described(trial.reply.stated, trial.reply.stated)}"
     if len(case.points) <= (MAX_OPTIMAL if case.own_start else SHOWN):
         right = replace(plan, optimal=case.own_start, own_start=case.own_start).answer(
             case.points, case.initial
         )
-        keys = "labels", "centers", *trial.reply.stated
+        keys = right if case.part else ["labels", "centers", *trial.reply.stated]
         yield f"  {'best: ' if case.own_start else 'right:'}    {described(right, keys)}"
     yield from (f"  - {finding}" for finding in trial.findings)
 

@@ -18,7 +18,7 @@ from .replies import Reply, Stated, labels_of_groups
 
 # Not the digits of a word, such as "Cluster1" or "np.float64".
 NUMBER = re.compile(r"(?<![\w.])[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf)|NA\b)")
-FIELD = re.compile(r"\{(n|d|k|points|initial|file|program)\}")
+FIELD = re.compile(r"\{(n|d|k|points|initial|file|program|built)\}")
 EXCEPTION = re.compile(r"(?<!Value)\BError\b|Exception\b|^\s+at |panic|Assertion", re.MULTILINE)
 
 
@@ -31,11 +31,7 @@ class Printer:
     patterns: Mapping[str, re.Pattern[str]]
     template: str
     separator: str
-    program: str
-
-    @property
-    def own_start(self) -> bool:
-        return not any("{initial}" in word for word in (self.template, *self.command))
+    files: Mapping[str, str]  # what {program} and {built} stand for
 
     def replies(self, cases: Sequence[Case]) -> Generator[Reply]:
         with TemporaryDirectory() as folder:
@@ -54,7 +50,7 @@ class Printer:
 
     def _filled(self, case: Case, file: str) -> tuple[str, list[str]]:
         """The program's input and its arguments."""
-        fields = dict(zip("ndk", map(str, case.shape)), program=self.program)
+        fields = dict(zip("ndk", map(str, case.shape)), **self.files)
         fields.update(points=self._text(case.points), initial=self._text(case.initial), file=file)
         forms = self.template.replace("\\n", "\n").removesuffix("\n") + "\n", *self.command
         text, *command = (FIELD.sub(lambda field: fields[field[1]], form) for form in forms)

@@ -7,21 +7,21 @@ import re
 import shlex
 import signal
 import sys
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from io import RawIOBase
 from queue import Empty, SimpleQueue
-from subprocess import PIPE, Popen, TimeoutExpired, list2cmdline, run
+from subprocess import PIPE, Popen, list2cmdline, run
 from tempfile import TemporaryFile
 from threading import Thread
 from time import monotonic, sleep
 
 from ..lloyd import KMeansError
-from .replies import Reply, excerpt
+from .replies import HEAD, LINES, WIDTH, NotLoaded, Reply, excerpt
 
 MAX_REPLY = 8 << 20  # bytes
 MOMENT = 0.1  # seconds
+LOADING = 60  # seconds: a build, or the import of a large library, can take longer than any case
 
 
 class CannotRun(KMeansError):
@@ -48,11 +48,13 @@ class Process:
         self._timeout, self._wanted = timeout, True
         # Not a Queue: Ctrl-C can leave the lock of one held for good.
         self._chunks: SimpleQueue[bytes] = SimpleQueue()
-        self._errors: deque[bytes] = deque(maxlen=64)
-        pipes = (self._child.stdout, self._offer), (self._child.stderr, self._errors.append)
+        self._errors = bytearray()
+        pipes = (self._child.stdout, self._offer), (self._child.stderr, self._keep_error)
         self._readers = [Thread(target=_pump, args=pipe, daemon=True) for pipe in pipes]
-        for reader in self._readers:
-            reader.start()
+        # For the same reason, only this thread calls Popen's `wait`. Signals never interrupt it.
+        self._waiter = Thread(target=self._child.wait, daemon=True)
+        for thread in (*self._readers, self._waiter):
+            thread.start()
 
     def __enter__(self) -> Process:
         return self
@@ -60,7 +62,12 @@ class Process:
     def __exit__(self, *_: object) -> None:
         self._wanted = False
         self._kill()
-        self._child.wait()
+        self._waiter.join()
+
+    def _keep_error(self, chunk: bytes) -> None:
+        """Keep the start and the end of its standard error."""
+        self._errors += chunk
+        del self._errors[HEAD:-HEAD]
 
     def _offer(self, chunk: bytes) -> None:
         """Pass output on. While much of it is unread, the program has to wait."""
@@ -80,17 +87,17 @@ class Process:
                 chunk = self._chunks.get(timeout=min(left, MOMENT))
                 self.unread += chunk or b"\n"
                 if not chunk:
-                    self.status = self._child.wait(left)
-            except (Empty, TimeoutExpired):
-                if self._child.poll() is not None:
+                    self._waiter.join(left)
+                    self.status = self._child.returncode
+            except Empty:
+                if self._child.returncode is not None:
                     self._kill()  # something that it started still holds the pipe open
         text, self.unread = self.unread[: found.start()], self.unread[found.end() :]
         return text.decode(errors="replace")
 
     def errors(self) -> str:
-        """The end of its standard error."""
         self._readers[1].join(MOMENT)
-        return b"".join(self._errors.copy()).decode(errors="replace")
+        return bytes(self._errors).decode(errors="replace")
 
     def trouble(self, lack: str) -> Reply:
         """Why there is no answer. `lack` says it for a program that ended well."""
@@ -109,7 +116,7 @@ class Process:
         """End its whole session: a wrapper such as `timeout` leaves the process group."""
         leader = self._child.pid
         if sys.platform == "win32":
-            if self._child.poll() is None:
+            if self._child.returncode is None:
                 run(["taskkill", "/f", "/t", "/pid", str(leader)], capture_output=True, check=False)
                 self._child.kill()
             return
@@ -119,6 +126,19 @@ class Process:
             with suppress(OSError):
                 if os.getsid(pid) == leader:
                     os.killpg(os.getpgid(pid), signal.SIGKILL)
+
+
+def run_build(command: Sequence[str]) -> None:
+    """Run a compiler. If it fails, its first error is the one that matters."""
+    with Process(command, "", LOADING) as process:
+        process.read()
+        if process.status is None:
+            raise NotLoaded(f"the build did not end within {LOADING} s")
+        if process.status:
+            lines = (process.errors() + process.unread.decode(errors="replace")).splitlines()
+            first = next((i for i, line in enumerate(lines) if "error" in line.lower()), 0)
+            shown = [line[:WIDTH] for line in lines[first : first + LINES] if line.strip()]
+            raise NotLoaded("the build failed: " + "\n".join(shown))
 
 
 def _process_ids() -> list[int]:

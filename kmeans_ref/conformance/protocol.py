@@ -17,7 +17,6 @@ from .cases import Case
 from .process import Process, shell_line
 from .replies import Reply, Stated, excerpt
 
-LOADING = 60  # seconds: importing large libraries can take longer than any case
 END = re.compile(rb"^[ \t]*end[ \t\r]*\n", re.MULTILINE)
 KEYWORD = re.compile(r"(?<![A-Za-z_])(labels|centers|inertia|iterations|error)(?=\s|$)")
 
@@ -26,17 +25,17 @@ KEYWORD = re.compile(r"(?<![A-Za-z_])(labels|centers|inertia|iterations|error)(?
 class Program:
     command: Sequence[str]
     timeout: float  # seconds for each case
-    is_ours: ClassVar[bool] = False  # then it says when it has loaded, and flushes each reply
+    flushes: ClassVar[bool] = False  # whether it is known to send each reply at once
 
     def replies(self, cases: Sequence[Case]) -> Generator[Reply]:
         """Replies in order. A crash loses buffered replies, so a case is blamed only on its own."""
         done, alone = 0, False
         while done < len(cases):
             batch = cases[done : done + 1] if alone else cases[done:]
-            end, certain = done + len(batch), self.is_ours or len(batch) == 1
-            with Process(self.command, "".join(map(encode, batch)), self.timeout) as process:
-                loaded = not self.is_ours or process.read(END, LOADING) is not None
-                texts = iter(partial(process.read, END), None) if loaded else iter(())
+            end, certain = done + len(batch), self.flushes or len(batch) == 1
+            with Process(self.command, "".join(map(self.encode, batch)), self.timeout) as process:
+                self.wait_until_loaded(process)
+                texts = iter(partial(process.read, END), None)
                 first = list(islice(texts, 0 if certain else 2))
                 # A program that answers once may have read the other cases as part of the first.
                 for case, text in zip(batch, chain(first, texts) if certain or first[1:] else ()):
@@ -49,6 +48,12 @@ class Program:
             if certain:
                 done += 1
                 yield trouble
+
+    def wait_until_loaded(self, process: Process) -> None:
+        """A program on the protocol does not say when it is ready."""
+
+    def encode(self, case: Case) -> str:
+        return encode(case)
 
     def decode(self, text: str, case: Case) -> Reply:
         return decode(text, case.shape[1])

@@ -94,8 +94,8 @@ def left_alone(draw: Draw) -> Input:
 
 
 def close_call(draw: Draw) -> Input:
-    """On the way, a point has squared distances of 8.7 and 8.1, which are equal as integers."""
-    line = [0, 5.9, *(8.74 + i / 100 for i in range(draw.n))]
+    """On the way, a point has squared distances of 15.6 and 15.1, which are equal as integers."""
+    line = [0, 7.9, *(11.78 + i / 100 for i in range(draw.n))]
     points = moved(
         draw.on_line(line, [])[0], scale=(-1) ** draw.whole(0, 1), offset=draw.whole(9, 99)
     )
@@ -243,7 +243,7 @@ ORDINARY = {  # drawn again until they are ordinary
     "distance/last-axis": Recipe(partial(one_axis, axis=-1), 4, d=(2, 4)),
     "distance/many-axes": Recipe(scattered, 4, d=(5, 17)),
     "distance/diagonal": Recipe(diagonal, 12, n=(8, 8), d=(2, 3), k=(2, 2)),
-    "distance/fractions": Recipe(close_call, 16, n=(4, 4), d=(1, 1), k=(2, 2)),
+    "distance/fractions": Recipe(close_call, 16, n=(4, 4), d=(1, 1), k=(2, 2), wanted=LONG),
     "distance/thousands": Recipe(partial(scattered, high=9000), 4),
     "stop/one-center-rests": Recipe(one_rests, 8, n=(5, 10), k=(2, 3), wanted=rests_early),
     "stop/lone-point": Recipe(partial(outlier, far=300), 8, k=(3, 3), wanted=rests_early),

@@ -61,7 +61,7 @@ def _has_empty_cluster(trial: Trial) -> bool:
     if trial.reply.trouble:
         return trial.reply.trouble == "refused"
     m = trial.judged.measures
-    if not m or trial.filled == k or empty_at_origin(trial.judged, m):
+    if not m or case.part or trial.filled == k or empty_at_origin(trial.judged, m):
         return False
     if trial.filled == 1 and (k >= MANY if case.own_start else "empty" in trial.broken):
         return False  # One NaN center has taken every point from the others.
@@ -130,7 +130,7 @@ def _say_rounding(trials: Sequence[Trial]) -> str:
 
 
 def _say_float32(trials: Sequence[Trial]) -> str:
-    return f"its numbers have single precision; use doubles, or declare {trials[0].precision}"
+    return f"it is right only to single precision; use doubles, or declare {trials[0].precision}"
 
 
 def _say_edge_case(trials: Sequence[Trial]) -> str:
@@ -200,16 +200,14 @@ def _say_early_stop(trials: Sequence[Trial]) -> str:
 class Remark(NamedTuple):
     holds: Callable[[Trial], bool]
     say: Callable[[Sequence[Trial]], str]
-    is_strict: bool = True  # whether --strict fails it
-    under_rules: bool = False  # whether it excuses anything where --rules demands one answer
 
 
 REMARKS = {
-    "rounding": Remark(_is_rounded, _say_rounding, under_rules=True),
-    "float32": Remark(_is_float32, _say_float32, under_rules=True),
-    "edge-case": Remark(_is_edge_case, _say_edge_case, is_strict=False),
-    "slow": Remark(_is_slow, _say_slow, is_strict=False, under_rules=True),
-    "empty-cluster": Remark(_has_empty_cluster, _say_empty_cluster, is_strict=False),
+    "rounding": Remark(_is_rounded, _say_rounding),
+    "float32": Remark(_is_float32, _say_float32),
+    "edge-case": Remark(_is_edge_case, _say_edge_case),
+    "slow": Remark(_is_slow, _say_slow),
+    "empty-cluster": Remark(_has_empty_cluster, _say_empty_cluster),
     "other-path": Remark(_is_other_path, _say_other_path),
     "sample": Remark(_is_sampled, _say_sample),
     "tolerance": Remark(_is_within_tolerance, _say_tolerance),
@@ -217,3 +215,10 @@ REMARKS = {
     "cap": Remark(_is_capped, _say_cap),
     "early-stop": Remark(_stopped_early, _say_early_stop),
 }
+STRICT = REMARKS.keys() - {"edge-case", "slow", "empty-cluster"}  # These are what --strict forbids.
+UNDER_RULES = (
+    "rounding",
+    "float32",
+    "slow",
+)  # Only these excuse anything where rules fix the answer,
+OF_PARTS = *UNDER_RULES, "edge-case", "empty-cluster", "cancellation"  # and these in a single step.

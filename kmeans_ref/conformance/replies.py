@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import traceback
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -13,12 +13,16 @@ from itertools import chain
 from math import dist, hypot, nan
 from typing import NamedTuple, SupportsFloat, TypedDict, Union, cast
 
+from ..arrays import as_list, is_array
 from ..inputs import brief
 from ..lloyd import Number
 from .course import Rows
 
 Tree = Union[Number, list["Tree"]]
 LINES, WIDTH = 12, 200  # how much of a program's output a report shows
+THROWN = re.compile(r"^.*\b\w*(?:Error|Exception)\b(?::| |$).*", re.MULTILINE)
+UNJUDGED = "It also returns a number, which was not judged. To have it checked, name it `inertia`."
+HEAD = 1 << 14  # characters at the start of an output, in which an exception is looked for
 NAMES = {  # which of several values of one shape is meant
     "labels": r"label|assign",
     "centers": r"^(?!.*(init|old|prev|start|orig|hist)).*(cent|mean)",
@@ -30,6 +34,11 @@ class Stated(TypedDict, total=False):
     centers: Sequence[Sequence[Number]]
     inertia: Number
     iterations: Number
+    is_grouped: bool  # whether the labels come from groups of points, and so have no numbering
+
+
+class NotLoaded(Exception):
+    """The program could not be built or read, or lacks what is called. That is no wrong answer."""
 
 
 class Reply(NamedTuple):
@@ -44,18 +53,23 @@ class Reply(NamedTuple):
 def excerpt(text: str) -> str:
     """The last lines of some output, escaped so that no terminal acts on them."""
     lines = text.strip()[-LINES * WIDTH :].splitlines()[-LINES:]
+    if (thrown := THROWN.search(text[:HEAD])) and not THROWN.search("\n".join(lines)):
+        lines = [thrown[0], "...", *lines[2:]]  # Node and Java name the exception before its trace.
     quoted = [repr(line if len(line) <= WIDTH else line[:WIDTH] + "...") for line in lines]
     if len(quoted) > 1:
         return "these lines last:" + "".join(f"\n      {line[1:-1]}" for line in quoted)
     return quoted[0] if quoted else "nothing"
 
 
-def raised(error: BaseException) -> Reply:
+def raised(
+    error: BaseException, file: str = "", place: Callable[[int], str] = "line {}".format
+) -> Reply:
+    """The exception, and its last line in `file`, or else in the file that was called."""
     note = f"it raised {type(error).__name__}: {excerpt(str(error))}"
     frames = traceback.extract_tb(error.__traceback__)
     own = [f for f in frames if not f.filename.startswith(("<", os.path.dirname(__file__)))]
-    if lines := [frame for frame in own if frame.filename == own[0].filename]:
-        note += f", at line {lines[-1].lineno}: {excerpt(lines[-1].line or '')}"
+    if lines := [frame for frame in own if frame.filename == (file or own[0].filename)]:
+        note += f", at {place(lines[-1].lineno or 0)}: {excerpt(lines[-1].line or '')}"
     return Reply({}, "refused" if isinstance(error, ValueError) else "crash", note)
 
 
@@ -71,9 +85,12 @@ def read_value(value: object, points: Rows, k: int) -> Reply:
     if value is None or (isinstance(value, tuple) and all(part is None for part in value)):
         return Reply({}, "refused", f"it returned {value}")
     stated = {key: _tree(parts[key]) for key in NAMES if parts.get(key) is not None}
+    inside: dict[str, Tree | None] = {}
     if not isinstance(value, Mapping) or not stated:
         inside = _by_shape(parts, points, k)
-        stated = inside if len(inside) > 1 else _by_shape({"": value}, points, k) or inside
+        has_both = inside.keys() >= NAMES.keys()
+        stated = dict(inside if has_both else _by_shape({"": value}, points, k) or inside)
+    is_grouped = stated.pop("is_grouped", None)
     if not stated or not all(isinstance(tree, list) for tree in stated.values()):
         note = (
             f"it returned {excerpt(brief(value))}, in which the {len(points)} labels or the {k} "
@@ -82,9 +99,13 @@ def read_value(value: object, points: Rows, k: int) -> Reply:
         return Reply({}, "bad-reply", note)
     if isinstance(centers := stated.get("centers"), list):
         stated["centers"] = [list(_row(center)) for center in centers]
+    stated["is_grouped"] = is_grouped
     stated["inertia"] = _tree(parts.get("inertia", parts.get("inertia_")))
     stated["iterations"] = _tree(parts.get("iterations")) if isinstance(value, Mapping) else None
-    return Reply(cast(Stated, {key: tree for key, tree in stated.items() if tree is not None}))
+    found = cast(Stated, {key: tree for key, tree in stated.items() if tree is not None})
+    numbers = (isinstance(_tree(part, 0), float) for part in parts.values())
+    is_extra = isinstance(value, tuple) and len(inside) > 0 and "inertia" not in found
+    return Reply(found, note=UNJUDGED if is_extra and any(numbers) else "")
 
 
 def _parts(value: object) -> dict[str, object]:
@@ -92,7 +113,7 @@ def _parts(value: object) -> dict[str, object]:
         return {str(key): part for key, part in value.items()}
     if isinstance(value, (tuple, list)):
         return dict(zip(getattr(value, "_fields", map(str, range(len(value)))), value))
-    if hasattr(value, "tolist"):
+    if is_array(value) or hasattr(value, "tolist"):
         return {}
     parts = {}
     for name in dir(value):
@@ -103,9 +124,13 @@ def _parts(value: object) -> dict[str, object]:
 
 def _tree(value: object, depth: int = 3) -> Tree | None:
     """The value as numbers in nested lists, if it is that."""
-    for convert in ("to_numpy", "tolist"):
-        if hasattr(value, convert) and not isinstance(value, type):
-            value = getattr(value, convert)()
+    try:
+        if is_array(value):
+            value = as_list(value)
+        elif hasattr(type(value), "tolist"):  # a scalar of NumPy or PyTorch
+            value = value.tolist()  # type: ignore[attr-defined]
+    except (TypeError, ValueError, RuntimeError):
+        return None
     if isinstance(value, (int, Fraction)):
         return None if isinstance(value, bool) else value
     if isinstance(value, SupportsFloat) and not isinstance(value, type):
@@ -126,9 +151,9 @@ def _by_shape(parts: Mapping[str, object], points: Rows, k: int) -> dict[str, Tr
         tree = _tree(part)
         if isinstance(tree, list) and (read := _shape(tree, points, k)):
             found.setdefault(read[0], {})[name] = read[1]
-    if (groups := found.pop("groups", None)) and "labels" not in found:
-        found["labels"] = groups
     stated: dict[str, Tree | None] = {}
+    if (groups := found.pop("groups", None)) and "labels" not in found:
+        found["labels"], stated["is_grouped"] = groups, True
     for key, trees in found.items():
         named = [tree for name, tree in trees.items() if re.search(NAMES[key], name.lower())]
         first, *others = named or trees.values()

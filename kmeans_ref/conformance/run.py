@@ -12,7 +12,6 @@ from ..inputs import Listener, Progress
 from ..oracle.mistakes import MISTAKES
 from . import diagnosis
 from .cases import LIMITS, Case, Plan
-from .course import Rows
 from .habits import with_habits
 from .outcome import Outcome, remarks
 from .replies import Reply, raised, read_value
@@ -63,7 +62,7 @@ def run_plan(
 
 @dataclass(frozen=True)
 class Function:
-    function: Callable[[Rows, Rows], object]
+    function: Callable[..., object]
     integers: bool
 
     def replies(self, cases: Sequence[Case]) -> Generator[Reply]:
@@ -71,15 +70,17 @@ class Function:
         kind = int if self.integers else float
         for case in cases:
             copies = ([tuple(map(kind, r)) for r in rows] for rows in (case.points, case.initial))
+            labels = [list(case.course.labels)] if case.part == "update" else []
             try:
-                value = self.function(*copies)
+                value = self.function(*copies, *labels)
             except (Exception, SystemExit) as error:
                 yield raised(error)
             else:
                 yield read_value(value, case.points, len(case.initial))
 
     def again(self, case: Case) -> str:
-        return f"function({case.points}, {case.initial})"
+        labels = f", {case.course.labels}" if case.part == "update" else ""
+        return f"function({case.points}, {case.initial}{labels})"
 
 
 def _trials(plan: Plan, subject: Subject, progress: Listener | None) -> list[Trial]:
@@ -91,6 +92,8 @@ def _trials(plan: Plan, subject: Subject, progress: Listener | None) -> list[Tri
         with closing(subject.replies(cases)) as replies:
             for i, (case, reply) in enumerate(zip(cases, replies)):
                 trials.append(trial := Trial(plan, case, reply, plan.precision))
+                if not reply.trouble:  # It is judged now, while the program works on the next.
+                    trial.at(plan.precision)
                 if progress:
                     progress(Progress("cases", len(trials), len(plan.cases)))
                 if reply.endless:  # If a remark excuses it, skip the cases that it would excuse.
@@ -125,8 +128,9 @@ def _notes(plan: Plan, trials: Sequence[Trial]) -> Iterator[str]:
     failed = [trial for trial in trials if not trial.ok]
     if not any(trial.reply.stated for trial in trials):
         yield "No case was answered."
-        if any(trial.verdict == "bad-reply" for trial in failed):
+        if any(trial.verdict == "bad-reply" for trial in failed) and not plan.part:
             yield WAYS
+    yield from {trial.reply.note for trial in trials if not trial.reply.trouble} - {""}
     if len(trials) < len(plan.cases):
         why = "a hang" if any(trial.reply.endless for trial in trials) else "so many faults"
         yield f"{len(plan.cases) - len(trials)} more were not run, after {why}."

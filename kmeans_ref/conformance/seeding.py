@@ -14,6 +14,7 @@ from random import Random
 from ..inputs import Listener, Progress
 from ..lloyd import KMeansError
 from .cases import Case, Plan
+from .course import Rows
 from .outcome import Outcome
 from .replies import Reply
 from .trial import Subject
@@ -109,7 +110,7 @@ def judge_seeding(plan: Plan, subject: Subject, progress: Listener | None) -> Ou
             "--points, --clusters, --only, --rules and --optimal"
         )
     d = 2 if 2 in widths else widths[0]
-    orders = [Case("seeding/line", rows, rows[:K], True) for rows in _orders(d)]
+    orders = _orders(d)
     last, draws = _draws(subject, orders[:1] * DRAWS, progress)
     if len(draws) < DRAWS:
         wrong = f"its `centers` are not {K} of the points: {last.stated}"
@@ -137,15 +138,16 @@ def judge_seeding(plan: Plan, subject: Subject, progress: Listener | None) -> Ou
     return Outcome((), False, causes, notes=notes, headline=headline)
 
 
-def _orders(d: int) -> list[list[tuple[float, ...]]]:
+def _orders(d: int) -> list[Rows]:
     return [[(x, *[1] * (d - 1)) for x in order] for order in permutations(LINE)]
 
 
 def _draws(
-    subject: Subject, cases: Sequence[Case], progress: Listener | None
+    subject: Subject, orders: Sequence[Rows], progress: Listener | None
 ) -> tuple[Reply, list[Chosen]]:
     """The last reply, and the draws up to the first reply that is not K of the points."""
     draws: list[Chosen] = []
+    cases = [Case(f"seeding/line-{i}", rows, rows[:K], True) for i, rows in enumerate(orders, 1)]
     with closing(subject.replies(cases)) as replies:
         for case, reply in zip(cases, replies):
             centers = [tuple(center) for center in reply.stated.get("centers", ())]

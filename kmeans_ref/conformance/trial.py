@@ -16,6 +16,7 @@ from ..oracle.verdict import HALVES, Verdict, decide
 from ..search.optimum import optimum
 from .cases import Case, Plan
 from .course import Course, Rows
+from .parts import decide_part
 from .remarks import REMARKS
 from .replies import Reply
 
@@ -106,8 +107,12 @@ class Trial:
 
     def at(self, precision: Precision) -> Verdict:
         if precision not in self._verdicts:
-            problem = self.case.problem(self.plan.rules)
-            self._verdicts[precision] = decide(problem, self.reply.stated, precision)
+            case, stated = self.case, self.reply.stated
+            self._verdicts[precision] = (
+                decide_part(case, stated, precision)
+                if case.part
+                else decide(case.problem(self.plan.rules), stated, precision)
+            )
         return self._verdicts[precision]
 
     def on(self, case: Case, reply: Reply) -> Trial:
@@ -160,7 +165,7 @@ class Trial:
         case, stated, k = self.case, self.reply.stated, len(self.case.initial)
         if self.reply.trouble:
             return "refused"
-        if self.plan.rules or not (case.own_start or case.empties):
+        if self.plan.rules or case.part == "assign" or not (case.own_start or case.empties):
             return ""
         if "centers" in stated and len(self.centers) < k:
             return "dropped" if len(self.centers) == len(stated["centers"]) else "NaN"

@@ -33,18 +33,18 @@ def of_answer(verdict: Verdict) -> Names:
     return causes([verdict], [])
 
 
-def causes(wrong: Sequence[Verdict], right: Sequence[Verdict]) -> Names:
+def causes(wrong: Sequence[Verdict], right: Sequence[Verdict], kind: type[Clue] = Clue) -> Names:
     """The cause of these answers of one program, and that of its inertia if it has another."""
     inertias = [verdict for verdict in wrong if verdict.broken == {"inertia"}]
     others = [verdict for verdict in wrong if verdict.broken != {"inertia"}]
-    restless = _clues([verdict for verdict in others if verdict.broken & HALVES])
-    replayed = _likeliest(restless, _clues(right)) if restless else ()
+    restless = _clues([verdict for verdict in others if verdict.broken & HALVES], kind)
+    replayed = _likeliest(restless, _clues(right, kind)) if restless else ()
     return (*(replayed or first_sign(others)), *first_sign(inertias))[:2]
 
 
-def _clues(verdicts: Sequence[Verdict]) -> list[Clue]:
+def _clues(verdicts: Sequence[Verdict], kind: type[Clue]) -> list[Clue]:
     """Labels alone say nothing of a few points in many dimensions, where any grouping rests."""
-    clues = [Clue(v.problem, v.measures, v.precision) for v in verdicts if v.measures]
+    clues = [kind(v.problem, v.measures, v.precision) for v in verdicts if v.measures]
     return [
         c for c in clues if c.centers or c.problem.initial or len(c.data) > 2 * c.data.dimensions
     ]

@@ -95,7 +95,7 @@ class Clue:
     def _is_at_rest(self, way: Way) -> bool:
         points, centers = self.data.doubles, self.centers
         labels = self.labels or [way.assign(point, centers) for point in points]
-        clusters = self._clusters if self.labels else _columns(self.data, labels, centers)
+        clusters = self._clusters if self.labels else columns_of(self.data, labels, centers)
         means = (tuple(map(way.update, columns)) for columns in clusters)
         if not centers:
             centers = tuple(means)
@@ -106,7 +106,7 @@ class Clue:
     @cached_property
     def _clusters(self) -> list[list[Column]]:
         unknown = [(0,) * self.data.dimensions] * (max(self.labels) + 1)
-        return _columns(self.data, self.labels, self.centers or unknown)
+        return columns_of(self.data, self.labels, self.centers or unknown)
 
     def _ends_here(self, way: Way, start: Centers) -> bool:
         trail = self.trail(way, start)
@@ -149,7 +149,7 @@ def _table(problem: Problem, m: Measures) -> tuple[Dataset, Sequence[int]]:
     return Dataset.of(points, weights), [*(m.labels[i] for i in rows), *m.filled]
 
 
-def _columns(data: Dataset, labels: Sequence[int], centers: Sequence[Row]) -> list[list[Column]]:
+def columns_of(data: Dataset, labels: Sequence[int], centers: Sequence[Row]) -> list[list[Column]]:
     """The columns of each cluster. An empty cluster has none."""
     points, weights, clusters = data.doubles, data.weights or [1] * len(data), []
     for members, center in zip(group(labels, len(centers)), centers):
@@ -171,7 +171,7 @@ def _replay(way: Way, data: Dataset, start: Centers) -> list[Centers]:
     trail = [start]
     while len(trail) <= PASSES and (len(trail) < 2 or trail[-1] != trail[-2]):
         centers = trail[-1]
-        clusters = _columns(data, [way.assign(point, centers) for point in data.doubles], centers)
+        clusters = columns_of(data, [way.assign(point, centers) for point in data.doubles], centers)
         if way.creeps:
             clusters = [list(with_earlier_passes(*cluster)) for cluster in enumerate(clusters)]
         trail.append(

@@ -27,7 +27,7 @@ CAUSES = {
     "update": "integer-means floor-means rounded-means medians wrong-count pairwise-average "
     "sums-not-reset empty-to-origin nan-center centers-never-move",
     "stop": "and-instead-of-or signed-shift tolerance fixed-iterations stale-labels",
-    "output": "",
+    "output": "centers-never-move",  # which says that the start came back as the answer
 }
 
 

@@ -87,7 +87,7 @@ def test_groups_that_list_a_point_twice_are_wrong():
     assert [case.verdict for case in outcome.cases] == ["wrong"]
 
 
-def test_only_imports_definitions_and_literals_of_the_file_are_run(tmp_path):
+def test_the_top_level_runs_only_as_far_as_the_call_needs_it(tmp_path):
     source = f"""from __future__ import annotations
 import a_plotting_library_that_is_missing
 try:
@@ -124,7 +124,7 @@ raise SystemExit
         ("def kmeans(p, k): return input()", "EOFError"),
         ("import os\ndef kmeans(p, k): os._exit(4)", "exited with code 4"),
         ("import nothing as np\ndef kmeans(p, k): np.a", "line 1, which sets it, raised ModuleNot"),
-        ("r = print()\ndef kmeans(p, k): r.a", "line 1, which sets it, is not run"),
+        ("for r in []: pass\ndef kmeans(p, k): r.a", "line 1, which sets it, is not run"),
         ("def kmeans(p, k): raise KeyError('\x1b[2J')", "\\x1b[2J"),
     ],
 )

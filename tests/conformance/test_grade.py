@@ -23,19 +23,20 @@ def handed_in(folder, sources):
 
 @pytest.mark.slow
 def test_each_submission_has_a_row_and_a_text_of_its_own(tmp_path):
-    sources = {"ann/k.py": RIGHT, "bo/k.py": FLOOR, "bo_k.py": "def kmeans(:"}
+    sources = {"ann/k.py": RIGHT, "bo/k.py": FLOOR, "bo_k.py": "1 +"}
     files = handed_in(tmp_path, sources)
     done = cli("grade", *files, *QUICK, "--feedback", "out", cwd=tmp_path)
     assert done.returncode == 0 and "no sandbox" in done.stderr
     with (tmp_path / "out" / "grades.csv").open(newline="") as file:
         rows = list(csv.reader(file))
     assert rows == [
-        ["name", "verdict", "cause", "remarks"],
-        ["ann/k.py", "pass", "", ""],
-        ["bo/k.py", "fail", "floor-means", ""],
-        ["bo_k.py", "fail", "crash", ""],
+        ["name", "verdict", "cause", "remarks", "mean"],
+        ["ann/k.py", "pass", "", "", "1"],
+        ["bo/k.py", "fail", "floor-means", "", "0"],
+        ["bo_k.py", "not loaded", "SyntaxError at line 1: invalid syntax: '1 +'", "", ""],
     ]
-    assert [line.split() for line in done.stdout.splitlines()] == [[*filter(None, r)] for r in rows]
+    printed = [line.split() for line in done.stdout.splitlines()]
+    assert printed == [" ".join(row[:4]).split() for row in rows]
     texts = {path.read_text().split()[0]: path.read_text() for path in tmp_path.glob("out/*.txt")}
     assert sorted(texts) == files and "SyntaxError" in texts["bo_k.py"]
     assert "Cause: floor-means" in texts["bo/k.py"] and "Smallest input" in texts["bo/k.py"]
@@ -76,7 +77,7 @@ def test_a_command_runs_each_as_its_program(tmp_path):
 @pytest.mark.slow
 def test_a_submission_that_cannot_be_started_is_a_row(tmp_path):
     done = cli("grade", *handed_in(tmp_path, {"a.txt": "text"}), "--only", "ties", cwd=tmp_path)
-    assert done.returncode == 0 and done.stdout.split()[4:6] == ["a.txt", "fail"]
+    assert done.returncode == 0 and done.stdout.split()[4:7] == ["a.txt", "not", "loaded"]
 
 
 @pytest.mark.slow

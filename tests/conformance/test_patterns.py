@@ -83,7 +83,6 @@ def test_output_that_no_pattern_matches_is_shown(tmp_path):
         ("--separator", ",", "--", "x"),
         ("--centers", ".", "--call", "f()", "--", "x"),
         ("--points", "9..3"),
-        ("--points", "3.."),
     ],
 )
 def test_bad_usage_is_one_clear_line(words):
