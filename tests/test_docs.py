@@ -56,6 +56,8 @@ def test_console_examples_print_what_they_show(page, scratch):
     bash, text = need_program("bash"), page.read_text(encoding="utf-8")
     for name in re.findall(PEER_PROGRAMS, text):
         need_program(name)
+    if re.search(r'--call "[^"]*\bX\b', text):
+        need_module("numpy")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for block in re.findall(r"(?ms)^```console\n(.*?)^```", text):
         for example in re.split(r"(?m)^\$ ", block)[1:]:

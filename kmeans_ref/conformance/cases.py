@@ -292,6 +292,8 @@ class Plan:
         readable = k <= n and all(map(contains, self.shapes, case.shape))
         if not readable or (self.optimal and d > 1 and n > MAX_OPTIMAL):
             return False
+        if self.part and k == n:  # Its groups, its labels and its centers could look alike.
+            return False
         if self.whole_numbers:
             largest, span = case.extent
             roomy = max(n * largest, d * span * span) < 2**31  # sums and squares fit in an int

@@ -17,7 +17,7 @@ from .cases import MAX_TINY
 from .parts import CLUES
 from .trial import Trial
 
-SAMPLE = 24  # Conclusions are drawn from up to this many answers of one kind.
+VOTES = 48  # Up to this many faults are asked where the mistake lies.
 SMALL = 40  # Cases of up to this many points are quick enough to replay in every way.
 AGREEMENT = 0.8  # A part is named if this share of the faults points to it.
 FEW = 4  # Fewer faults than this may point anywhere by chance.
@@ -36,20 +36,13 @@ def causes(trials: Sequence[Trial]) -> tuple[str, ...]:
 
     plain = [trial for trial in faults if trial.case.ordinary]
     right = [trial for trial in trials if trial.case.ordinary and trial.standing == "pass"]
-    # From a given start a replay is quick, so every right answer can speak against a cause.
-    most = SAMPLE if faults[0].case.own_start else len(trials)
-    found = causes_of(
-        _sample(plain or faults, SAMPLE), _sample(right, most), CLUES[faults[0].case.part]
-    )
+    found = causes_of(_small(plain or faults), _small(right), CLUES[faults[0].case.part])
     # What an empty cluster does is no cause of faults on cases that have none.
     return () if plain and {*found} & {"nan-center", "empty-to-origin"} else found
 
 
-def _sample(trials: Sequence[Trial], most: int) -> list[Verdict]:
-    """Small cases from every family, the smallest first, as those rule a mistake out soonest."""
-    small = [trial for trial in trials if len(trial.case.points) <= SMALL]
-    chosen = small[:: 1 + len(small) // most]
-    return [trial.judged for trial in sorted(chosen, key=lambda trial: len(trial.case.points))]
+def _small(trials: Sequence[Trial]) -> list[Verdict]:
+    return [trial.judged for trial in trials if len(trial.case.points) <= SMALL]
 
 
 def part(trials: Sequence[Trial], named: Sequence[str]) -> str | None:
@@ -60,8 +53,10 @@ def part(trials: Sequence[Trial], named: Sequence[str]) -> str | None:
     if faults[0].case.part or only_empty(faults):
         return faults[0].case.part or "update"
 
-    tiny = [t for t in faults if t.case.ordinary and len(t.case.points) <= MAX_TINY]
-    places = Counter(_place(t) for t in tiny[: 2 * SAMPLE] if "centers" in t.reply.stated)
+    telling = [t for t in faults if t.case.ordinary and "centers" in t.reply.stated]
+    # Only among few points can we find out whether centers are the means of some other groups.
+    telling = [t for t in telling if len(t.case.points) <= MAX_TINY or "mean" not in t.broken]
+    places = Counter(map(_place, telling[:VOTES]))
     total = sum(places.values())
     if total < FEW:
         return None
@@ -88,7 +83,7 @@ def _place(trial: Trial) -> str | None:
     if trial.is_on_the_way:
         return "stop"
     clue = Clue(verdict.problem, verdict.measures, verdict.precision)
-    return "assign" if _are_means(clue) else "update"
+    return "assign" if "mean" not in trial.broken or _are_means(clue) else "update"
 
 
 def _are_means(clue: Clue) -> bool:

@@ -20,7 +20,7 @@ from .shrink import shrink, size
 from .trial import Subject, Trial
 
 ENOUGH = 48  # If most of this many cases are faults, the rest would add nothing.
-OFF_PATH = 0.2  # A program that ends off Lloyd's path this often may be ignoring its start.
+OFF_PATH = 0.1  # A program that ends off Lloyd's path this often may be ignoring its start.
 COMMON = 0.1  # A kind of failure gets an example of its own if it makes up this share.
 OWN_START = "it does not follow the start it is given, so it was judged without; say --own-start"
 WAYS = (
@@ -111,8 +111,8 @@ def _mostly_fail(trials: Sequence[Trial]) -> bool:
 
 def _may_ignore_its_start(trials: Sequence[Trial]) -> bool:
     ordinary = [trial for trial in trials if trial.case.ordinary]
-    off_path = sum(trial.remark == "other-path" and trial.ok for trial in ordinary)
-    return off_path > OFF_PATH * len(ordinary)
+    off_path = sum("path" in trial.broken for trial in ordinary)
+    return off_path > OFF_PATH * len(ordinary) and "other-path" not in trials[0].plan.forbidden
 
 
 def _examples(trials: Sequence[Trial]) -> Iterator[Trial]:

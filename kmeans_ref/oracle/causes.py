@@ -8,15 +8,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from math import prod
 
-from .clue import WHOLE, Clue
+from .clue import PASSES, WHOLE, Clue
 from .mistakes import MISTAKES, ROUNDINGS, Way, nearest, one_center_rests
 from .signs import first_sign
 from .verdict import HALVES, Verdict, decide
 
 ODDS = 10  # The cause must be this many times likelier than anything else.
 LUCK = 1e-3  # The chance of an answer that a way does not give, as when a tie turns the run.
+SAMPLE = 24  # This many wrong answers are enough to tell the mistakes apart.
 MISSES = 0.1  # A way may miss this share of the wrong answers, and of the right ones.
 
 Names = tuple[str, ...]
@@ -37,28 +39,39 @@ def causes(wrong: Sequence[Verdict], right: Sequence[Verdict], kind: type[Clue] 
     """The cause of these answers of one program, and that of its inertia if it has another."""
     inertias = [verdict for verdict in wrong if verdict.broken == {"inertia"}]
     others = [verdict for verdict in wrong if verdict.broken != {"inertia"}]
-    restless = _clues([verdict for verdict in others if verdict.broken & HALVES], kind)
-    replayed = _likeliest(restless, _clues(right, kind)) if restless else ()
+    restless = [verdict for verdict in others if verdict.broken & HALVES]
+    # Right answers are sampled as thinly as wrong ones, since how often it fails is evidence too.
+    step = 1 + len(restless) // SAMPLE
+    clues = _clues(restless[::step], kind)
+    replayed = _likeliest(clues, _clues(right[::step], kind)) if clues else ()
     return (*(replayed or first_sign(others)), *first_sign(inertias))[:2]
 
 
 def _clues(verdicts: Sequence[Verdict], kind: type[Clue]) -> list[Clue]:
     """Labels alone say nothing of a few points in many dimensions, where any grouping rests."""
     clues = [kind(v.problem, v.measures, v.precision) for v in verdicts if v.measures]
+    clues.sort(key=lambda clue: clue.problem.size)  # The smallest rule a mistake out soonest.
     return [
         c for c in clues if c.centers or c.problem.initial or len(c.data) > 2 * c.data.dimensions
     ]
 
 
 def _likeliest(wrong: Sequence[Clue], right: Sequence[Clue]) -> Names:
-    innocent = prod(clue.chance(Way()) or LUCK for clue in (*wrong, *right))
+    @cache
+    def if_right(is_replayed: bool) -> float:
+        """How likely the right answers are for a right program, reckoned in the same way."""
+        return prod(
+            clue.chance(Way(cap=PASSES) if is_replayed else Way()) or LUCK for clue in right
+        )
+
+    innocent = prod(clue.chance(Way()) or LUCK for clue in wrong)
     for suspects in _suspects(wrong):
         scores: dict[Names, float] = {}
         for names, way in suspects:
             score = _likelihood(way, wrong) if _could_show(names[0], way, wrong) else 0
             if score:
-                score *= _likelihood(way, right) * MISTAKES[names[0]].odds
-            scores[names] = max(score, scores.get(names, 0))
+                score *= _likelihood(way, right) / (if_right(way.is_replayed) or 1)
+            scores[names] = max(score * MISTAKES[names[0]].odds, scores.get(names, 0))
         best = max(scores, key=scores.__getitem__)  # Of equal scores, this takes the first.
         if scores[best]:
             rivals = [score for names, score in scores.items() if not _are_alike(names, best)]
@@ -71,7 +84,9 @@ def _suspects(wrong: Sequence[Clue]) -> Iterator[Suspects]:
     ways: Suspects = [((name,), way) for name in MISTAKES for way in MISTAKES[name].ways]
     yield [(names, way) for names, way in ways if not way.creeps]
     yield [(names, way) for names, way in ways if way.creeps]
-    if wrong[0].problem.initial and len(wrong) > 1:
+    # With a center that is skipped, AND stops at once. That must not explain unmoved centers.
+    have_moved = sum(not clue.is_at(clue.starts[0]) for clue in wrong if clue.problem.initial)
+    if have_moved > 1:
         passes = [(name, way) for (name,), way in ways if MISTAKES[name].part != "stop"]
         yield [
             ((name, "and-instead-of-or"), way._replace(stop=one_center_rests))

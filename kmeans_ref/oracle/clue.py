@@ -63,7 +63,7 @@ class Clue:
         if rules and rules.arithmetic == Integers() and way.update is mean:
             way = way._replace(update=cut_mean)
         with suppress(OverflowError, ValueError):  # Plain doubles cannot follow huge numbers.
-            if way.stop or way.cap or way.creeps or (self.problem.initial and self.is_small):
+            if way.is_replayed or (self.problem.initial and self.is_small):
                 return fmean([self._ends_here(way, start) for start in self.starts] or [0])
             return AT_REST if self._is_at_rest(way) else 0
         return 0

@@ -60,6 +60,11 @@ class Way(NamedTuple):
     cap: int | None = None  # the most passes that it makes
     creeps: bool = False  # its update depends on earlier passes, so it may never come to rest
 
+    @property
+    def is_replayed(self) -> bool:
+        """Whether it may end short of rest, so that only a whole run shows where."""
+        return bool(self.stop or self.cap or self.creeps)
+
 
 # Other ways to assign a point.
 

@@ -28,8 +28,10 @@ def main(seed):
         files = [folder / f"{i}.py" for i in range(30)]
         for file, change in zip(files, islice(cycle(CHANGES), 30)):
             file.write_text(STUDENT.replace(*change))
+        for file in files[::6]:
+            file.write_text("def kmeans(:")
         words = "--call", "kmeans(points, k)", "--feedback", folder / "out"
-        row("30 in Python, 20 wrong", command_seconds("grade", *files, *words, runs=1))
+        row("30 in Python: 20 wrong, 5 not loaded", command_seconds("grade", *files, *words, runs=1))
         programs = {"right": RIGHT["plain"], "one case a process": RIGHT["one-case-a-process"]}
         programs |= {name: WRONG[name] for name in ("and-for-or", "integer-division")}
         for name, variant in programs.items() if shutil.which("g++") else ():

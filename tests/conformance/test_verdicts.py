@@ -125,7 +125,7 @@ def test_an_empty_cluster_from_an_own_start_is_a_fault_where_it_is_the_rule():
         return student()(points, initial[:1])
 
     outcome = conformance(one_cluster, own_start=True)
-    assert not outcome.ok and sum(not case.ok for case in outcome.cases) > 100
+    assert not outcome.ok and not any(case.ok for case in outcome.cases)
 
 
 @slow

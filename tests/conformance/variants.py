@@ -48,6 +48,7 @@ AND = {"moved == 0": "moved < k"}
 INTEGER = {"= sums[j][t] / counts[j]": "= trunc(sums[j][t] / counts[j])"}
 IGNORE_LAST = {"t < a.size()": "t < max<size_t>(1, a.size() - 1)"}
 SIX_DIGITS = {"cout << setprecision(17);": ""}
+NOT_RESET = {"sums.assign(k, Point(d, 0)); counts.assign(k, 0);": ""}
 SKIP_EMPTY = "if (counts[j] == 0) continue;"
 MEANS = "        means = ["
 MEAN = "sum(column) / len(column)"
@@ -180,9 +181,7 @@ WRONG = {
     "last-center-skipped": cpp(
         {"j < k; j++) {\n                    real": "j < k - 1; j++) { real"}, "center-skipped"
     ),
-    "sums-not-reset": cpp(
-        {"sums.assign(k, Point(d, 0)); counts.assign(k, 0);": ""}, "sums-not-reset"
-    ),
+    "sums-not-reset": cpp({**NOT_RESET, "pass <= 1000": "pass <= 100"}, "sums-not-reset"),
     "small-infinity": cpp({"best = INFINITY": "best = 1e9"}, "small-infinity"),
     "best-not-updated": cpp(
         {"best = gap; labels": "if (!j) best = gap; labels"}, "best-not-updated"
@@ -193,6 +192,7 @@ WRONG = {
     "last-point-skipped": cpp(
         {"i < n; i++) {\n                counts": "i < n - 1; i++) { counts"}
     ),
+    "sums-not-reset-past-any-replay": cpp(NOT_RESET),
     "midrange": python({MEAN: "(min(column) + max(column)) / 2"}),
     "duplicates-dropped": python({"zip(*group)": "zip(*{*map(tuple, group)})"}),
     "chebyshev": python(
