@@ -264,7 +264,8 @@ ORDINARY = {  # drawn again until they are ordinary
 OTHERS = {
     "basic/one-cluster": Recipe(scattered, 4, n=(1, 6), k=(1, 1)),
     "basic/one-point-each": Recipe(partial(scattered, offset=9), 3, n=(1, 1), d=(2, 3)),
-    "basic/many-clusters": Recipe(scattered, 2, n=(30, 40), k=(9, 10)),
+    # These are spread evenly and are many, so that a right program fills nine clusters on some.
+    "basic/many-clusters": Recipe(scattered, 12, n=(50, 60), d=(2, 2), k=(9, 9)),
     "ties/midpoint": Recipe(midpoint, 12, n=(3, 8), k=(2, 3)),
     "ties/grid": Recipe(partial(scattered, high=5), 10, n=(5, 9), d=(1, 2), k=(2, 3)),
     "ties/duplicates": Recipe(partial(duplicates, spare=2)),
