@@ -19,7 +19,8 @@ from .seeding import judge_seeding
 from .shrink import shrink, size
 from .trial import Subject, Trial
 
-ENOUGH = 48  # If most of this many cases are faults, the rest would add nothing.
+FIRST = 48  # After so many cases, and again before the large ones, the faults are counted.
+ENOUGH = 25  # After so many faults, more cases would add nothing.
 OFF_PATH = 0.1  # A program that ends off Lloyd's path this often may be ignoring its start.
 COMMON = 0.1  # A kind of failure gets an example of its own if it makes up this share.
 OWN_START = "it does not follow the start it is given, so it was judged without; say --own-start"
@@ -86,7 +87,7 @@ class Function:
 def _trials(plan: Plan, subject: Subject, progress: Listener | None) -> list[Trial]:
     """The replies to the cases. A hang that is a fault ends the run, and so do many faults."""
     trials: list[Trial] = []
-    pending = plan.cases
+    pending, stops = plan.cases, (FIRST, sum(not case.is_large for case in plan.cases))
     while pending:
         cases, pending = pending, []
         with closing(subject.replies(cases)) as replies:
@@ -100,13 +101,13 @@ def _trials(plan: Plan, subject: Subject, progress: Listener | None) -> list[Tri
                     alike = (trial.on(other, reply) for other in cases[i + 1 :])
                     pending = [t.case for t in alike if trial.ok and t.remark != trial.remark]
                     break
-                if len(trials) == ENOUGH and _mostly_fail(trials):
+                if len(trials) in stops and _has_enough_faults(trials):
                     return trials
     return trials
 
 
-def _mostly_fail(trials: Sequence[Trial]) -> bool:
-    return sum(not t.ok for t in with_habits(trials) if t.case.ordinary) > len(trials) / 2
+def _has_enough_faults(trials: Sequence[Trial]) -> bool:
+    return sum(not t.ok for t in with_habits(trials) if t.case.ordinary) >= ENOUGH
 
 
 def _may_ignore_its_start(trials: Sequence[Trial]) -> bool:

@@ -6,7 +6,7 @@ likelier than any other mistake does, and than the right algorithm with bad luck
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from math import prod
@@ -19,6 +19,7 @@ from .verdict import HALVES, Verdict, decide
 ODDS = 10  # The cause must be this many times likelier than anything else.
 LUCK = 1e-3  # The chance of an answer that a way does not give, as when a tie turns the run.
 SAMPLE = 24  # This many wrong answers are enough to tell the mistakes apart.
+CREEPING = 5  # A run that never rests is slow to replay, but no other mistake gives its digits.
 MISSES = 0.1  # A way may miss this share of the wrong answers, and of the right ones.
 
 Names = tuple[str, ...]
@@ -57,41 +58,45 @@ def _clues(verdicts: Sequence[Verdict], kind: type[Clue]) -> list[Clue]:
 
 
 def _likeliest(wrong: Sequence[Clue], right: Sequence[Clue]) -> Names:
-    @cache
-    def if_right(is_replayed: bool) -> float:
-        """How likely the right answers are for a right program, reckoned in the same way."""
-        return prod(
-            clue.chance(Way(cap=PASSES) if is_replayed else Way()) or LUCK for clue in right
-        )
+    """First try the plain mistakes, then those that take long to replay, then pairs with AND."""
+    ways: Suspects = [((name,), way) for name in MISTAKES for way in MISTAKES[name].ways]
+    plain = [(names, way) for names, way in ways if not way.creeps]
+    creeping = [(names, way) for names, way in ways if way.creeps]
+    pairs: Suspects = [
+        ((name, "and-instead-of-or"), way._replace(stop=one_center_rests))
+        for (name,), way in plain
+        if not way.is_replayed
+    ]
+    # With a center that is skipped, AND stops at once. That must not explain unmoved centers.
+    have_moved = sum(not clue.is_at(clue.starts[0]) for clue in wrong if clue.problem.initial)
+    rounds = [(plain, None), (creeping, CREEPING), (pairs if have_moved > 1 else [], None)]
 
-    innocent = prod(clue.chance(Way()) or LUCK for clue in wrong)
-    for suspects in _suspects(wrong):
-        scores: dict[Names, float] = {}
-        for names, way in suspects:
-            score = _likelihood(way, wrong) if _could_show(names[0], way, wrong) else 0
-            if score:
-                score *= _likelihood(way, right) / (if_right(way.is_replayed) or 1)
-            scores[names] = max(score * MISTAKES[names[0]].odds, scores.get(names, 0))
-        best = max(scores, key=scores.__getitem__)  # Of equal scores, this takes the first.
-        if scores[best]:
+    for suspects, most in rounds:
+        scores = _scores(suspects, wrong[:most], right[:most])
+        if any(scores.values()):
+            best = max(scores, key=scores.__getitem__)  # Of equal scores, this takes the first.
+            innocent = prod(clue.chance(Way()) or LUCK for clue in wrong[:most])
             rivals = [score for names, score in scores.items() if not _are_alike(names, best)]
-            return best if scores[best] > ODDS * max(innocent, *rivals) else ()
+            return best if scores[best] > ODDS * max([innocent, *rivals]) else ()
     return ()
 
 
-def _suspects(wrong: Sequence[Clue]) -> Iterator[Suspects]:
-    """First the plain mistakes, then those that take long to replay, and then pairs with AND."""
-    ways: Suspects = [((name,), way) for name in MISTAKES for way in MISTAKES[name].ways]
-    yield [(names, way) for names, way in ways if not way.creeps]
-    yield [(names, way) for names, way in ways if way.creeps]
-    # With a center that is skipped, AND stops at once. That must not explain unmoved centers.
-    have_moved = sum(not clue.is_at(clue.starts[0]) for clue in wrong if clue.problem.initial)
-    if have_moved > 1:
-        passes = [(name, way) for (name,), way in ways if MISTAKES[name].part != "stop"]
-        yield [
-            ((name, "and-instead-of-or"), way._replace(stop=one_center_rests))
-            for name, way in passes
-        ]
+def _scores(suspects: Suspects, wrong: Sequence[Clue], right: Sequence[Clue]) -> dict[Names, float]:
+    """How likely each mistake makes the answers, in the way that suits them best."""
+
+    @cache
+    def if_right(is_replayed: bool) -> float:
+        """How likely the right answers are for a right program, reckoned in the same way."""
+        way = Way(cap=PASSES) if is_replayed else Way()
+        return prod(clue.chance(way) or LUCK for clue in right) or 1
+
+    scores: dict[Names, float] = {}
+    for names, way in suspects:
+        score = _likelihood(way, wrong) if _could_show(names[0], way, wrong) else 0
+        if score:
+            score *= _likelihood(way, right) / if_right(way.is_replayed)
+        scores[names] = max(score * MISTAKES[names[0]].odds, scores.get(names, 0))
+    return scores
 
 
 def _could_show(name: str, way: Way, wrong: Sequence[Clue]) -> bool:
