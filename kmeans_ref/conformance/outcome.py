@@ -11,6 +11,7 @@ from ..figures import ALL_DIGITS, counted, figure
 from ..files.text import printable
 from ..oracle.messages import points
 from .cases import MAX_OPTIMAL, Case
+from .diagnosis import only_empty
 from .remarks import REMARKS
 from .replies import Stated
 from .trial import Trial
@@ -79,7 +80,7 @@ class Outcome:
         lines = [f"{'PASS' if self.ok else 'FAIL'}: {self.headline or self._count()}"]
         lines += [f"Cause: {name}: {text}" for name, text in self.explanations.items()]
         if self.part and not self.explanations:
-            lines.append(f"Broken: {self.part}: {PARTS[self.part]}")
+            lines.append(f"Broken: {self._what_is_broken(self.part)}")
         lines += self.notes
         for trial in self.examples:
             lines += ["", *_example(trial)]
@@ -90,6 +91,12 @@ class Outcome:
         if self.sentences:
             lines += ["", *(f"Remark: {name}: {text}" for name, text in self.sentences.items())]
         return "\n".join(lines)
+
+    def _what_is_broken(self, part: str) -> str:
+        """A crash, or trouble with an empty cluster, does not show that a part computes wrongly."""
+        faults = [trial for trial in self.cases if trial.standing == "fault"]
+        is_shown = any("shape" not in trial.broken for trial in faults) and not only_empty(faults)
+        return f"{part}: {PARTS[part]}" if is_shown else part
 
     def _count(self) -> str:
         failed, text = sum(not trial.ok for trial in self.cases), counted(len(self.cases), "case")

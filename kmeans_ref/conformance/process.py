@@ -138,7 +138,7 @@ def run_build(command: Sequence[str]) -> None:
             lines = (process.errors() + process.unread.decode(errors="replace")).splitlines()
             first = next((i for i, line in enumerate(lines) if "error" in line.lower()), 0)
             shown = [line[:WIDTH] for line in lines[first : first + LINES] if line.strip()]
-            raise NotLoaded("the build failed: " + "\n".join(shown))
+            raise NotLoaded("the build failed: " + "\n".join(shown).expandtabs(4))
 
 
 def _process_ids() -> list[int]:

@@ -2,7 +2,8 @@
 
 Students leave a demo at the top level of their files, so only a part of it runs. Imports and
 definitions always do. An assignment, a `try` or an `if` does if it sets a name that the call can
-reach, and none that the case or the call supplies.
+reach, and none that the case or the call supplies. Nothing runs that would replace the student's
+own function or class.
 """
 
 from __future__ import annotations
@@ -25,7 +26,8 @@ from .source import Source, names_read, names_set
 MODULE = "submission"
 ARRAYS = {"X": "points", "C": "initial", "L": "labels"}  # each is that list as a NumPy array
 IMPORTS = (ast.Import, ast.ImportFrom)
-ALWAYS = (*IMPORTS, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+ALWAYS = (*IMPORTS, *DEFINITIONS)
 IF_NEEDED = (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Try, ast.If)
 NOT_RUN = "is not run, as it may be part of a demo; set it in --call"
 
@@ -71,7 +73,7 @@ class Script:
         self.names, self.file, self.source, self.call = names, file, source, compile_call(call)
         self.missing = {name: f"; it is in a cell with a {why}" for name, why in source.broken}
         calling = ast.parse(call).body
-        statements = _statements(ast.parse(source.text).body, file)
+        statements = _keeping(read_by(call), _statements(ast.parse(source.text).body, file))
         statements += _statements([x for x in calling if isinstance(x, IMPORTS)], "<call>")
         own = {name for x in calling if not isinstance(x, IMPORTS) for name in _variables(x)}
 
@@ -134,6 +136,25 @@ def _variables(node: ast.stmt) -> list[str]:
     return [name.id for name in names] or [*filter(None, [getattr(node, "name", "")])]
 
 
+def _keeping(called: set[str], statements: list[Statement]) -> list[Statement]:
+    """Leave out each import or assignment that replaces a definition which the call names.
+
+    Students often end by comparing their `KMeans` with that of a library, under the same name.
+    """
+    kept: list[Statement] = []
+    defined: set[str] = set()
+    for statement in statements:
+        node = statement.node
+        if isinstance(node, DEFINITIONS):
+            defined |= statement.sets & called
+        elif defined.intersection(
+            statement.sets if isinstance(node, IMPORTS) else _variables(node)
+        ):
+            continue
+        kept.append(statement)
+    return kept
+
+
 def _needed(
     statements: list[Statement], called: set[str], supplied: set[str]
 ) -> tuple[list[Statement], set[str]]:
@@ -162,5 +183,7 @@ def serve() -> None:
     print(json.dumps(next(whys, "")), "end", sep="\n", file=out, flush=True)
     for line in lines:
         reply = script.answer(json.loads(line))
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")  # Or each case would draw on top of all the earlier ones.
         text = json.dumps(reply, default=lambda fraction: {"/": str(fraction)})
         print(text, "end", sep="\n", file=out, flush=True)

@@ -10,7 +10,8 @@ import time
 import pytest
 
 from kmeans_ref import KMeansError, conformance
-from kmeans_ref.conformance.replies import excerpt
+from kmeans_ref.conformance.process import run_build
+from kmeans_ref.conformance.replies import NotLoaded, excerpt
 
 from ..support import ROOT, cli, need_module, need_program
 from .student import student
@@ -369,3 +370,42 @@ def test_a_signal_ends_grade_with_nothing_left(closes, tmp_path):
         assert runner.wait(30) == 128 + signal.SIGTERM
     assert not is_running(int((tmp_path / "pid").read_text()))
     assert not os.listdir(tmp_path / "temp")
+
+
+@pytest.mark.parametrize("later", ["from json import loads as kmeans", "kmeans = dict(k=3)"])
+def test_a_demo_does_not_replace_the_function_that_is_called(later, tmp_path):
+    assert run(tmp_path, f"{RIGHT}\n{later}\n", CALL, *QUICK).startswith("PASS")
+
+
+def test_a_later_definition_counts_and_so_does_a_method_that_is_added(tmp_path):
+    source = "class Model: pass\nclass Model: k = 1\nModel.fit = staticmethod(kmeans)\n"
+    code = "assert Model.k; Model.fit(points, initial)"
+    assert run(tmp_path, f"{RIGHT}\n{source}", code, *QUICK).startswith("PASS")
+
+
+def test_each_case_finds_no_open_figure(tmp_path):
+    package = tmp_path / "matplotlib"  # This one stands in for the real one, and loads at once.
+    package.mkdir()
+    (package / "__init__.py").write_text("")
+    (package / "pyplot.py").write_text("figures = []\ndef close(which): figures.clear()\n")
+    source = f"import matplotlib.pyplot as plt\n{RIGHT}"
+    code = f"assert not plt.figures; plt.figures.append(1); {CALL}"
+    assert run(tmp_path, source, code, "--only", "mean/negative*").startswith("PASS")
+
+
+def test_a_crash_is_not_told_as_a_wrong_mean_or_a_wrong_label():
+    def update(points, initial, labels):
+        groups = [[p for p, i in zip(points, labels) if i == j] for j in range(len(initial))]
+        return [[sum(p[i] for p in g) / len(g) for i in range(len(points[0]))] for g in groups]
+
+    said = str(conformance(update, part="update", only="empty"))
+    assert "Broken: update\n" in said
+    said = str(conformance(lambda points, initial: points[999], part="assign", only="mean"))
+    assert "Broken: assign\n" in said
+    said = str(conformance(lambda points, initial: [0] * len(points), part="assign", only="mean"))
+    assert "Broken: assign: a point does not always join its nearest center" in said
+
+
+def test_a_tab_in_a_compiler_message_is_shown_as_spaces():
+    with pytest.raises(NotLoaded, match="error: here\n    x = 1"):
+        run_build([sys.executable, "-c", r"raise SystemExit('error: here\n\tx = 1')"])
