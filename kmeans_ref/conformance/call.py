@@ -14,7 +14,7 @@ from .cases import Case, Plan
 from .process import LOADING, Process
 from .protocol import END, Program
 from .replies import NotLoaded, Reply
-from .script import ARRAYS, MODULE, Request, read_by
+from .script import ARRAYS, MODULE, SEEDS, Request, read_by
 from .source import Source, is_notebook
 
 # The child's first lines. A file beside the submission can be imported, but the standard library
@@ -48,7 +48,7 @@ class Call(Program):
 
     code: str
     plan: Plan
-    uses_numpy: bool
+    seeded: list[str]  # the packages that the line `again:` seeds
     flushes = True
 
     @classmethod
@@ -66,8 +66,9 @@ class Call(Program):
         loader = LOADER.format(source=source, code=code, offered=offered, **names)
         Path(folder, f"{MODULE}.py").write_text(loader, encoding="utf-8")
         start = START.format(folder=folder, beside=os.path.dirname(beside), **names)
-        uses_numpy = "numpy" in source.text + code or bool(read_by(code) & ARRAYS.keys())
-        return cls([sys.executable, "-B", "-c", start], timeout, code, plan, uses_numpy)
+        used = {"random", "numpy"} if read_by(code) & ARRAYS.keys() else {"random"}
+        seeded = [name for name in SEEDS if name in used or name in source.text + code]
+        return cls([sys.executable, "-B", "-c", start], timeout, code, plan, seeded)
 
     def wait_until_loaded(self, process: Process) -> None:
         said = process.read(END, LOADING)
@@ -94,8 +95,10 @@ class Call(Program):
         lists = json.loads(self.encode(case))["lists"]
         values = {"k": len(case.initial), **lists}
         values.update({x: f"numpy.array({lists[y]})" for x, y in ARRAYS.items() if y in lists})
-        modules = ["random", "numpy.random"] if self.uses_numpy else ["random"]
-        seeding = [f"import {name}; {name}.seed({self._seed(case)})" for name in modules]
+        seeds = (SEEDS[name] for name in self.seeded)
+        seeding = [
+            f"import {module}; {module}.{seed}({self._seed(case)})" for module, seed in seeds
+        ]
         given = [f"{name} = {values[name]}" for name in values if name in read_by(self.code)]
         return "; ".join([*seeding, *given, self.code])
 

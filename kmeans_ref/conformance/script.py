@@ -12,7 +12,6 @@ import ast
 import builtins
 import json
 import os
-import random
 import sys
 import warnings
 from importlib import import_module
@@ -25,6 +24,11 @@ from .source import Source, names_read, names_set
 
 MODULE = "submission"
 ARRAYS = {"X": "points", "C": "initial", "L": "labels"}  # each is that list as a NumPy array
+SEEDS = {  # for each package with global random numbers, the module and function that seed them
+    "random": ("random", "seed"),
+    "numpy": ("numpy.random", "seed"),
+    "torch": ("torch", "manual_seed"),
+}
 IMPORTS = (ast.Import, ast.ImportFrom)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 ALWAYS = (*IMPORTS, *DEFINITIONS)
@@ -98,9 +102,9 @@ class Script:
             for name in self.supplied & ARRAYS.keys():
                 given[name] = import_module("numpy").array(lists[ARRAYS[name]])
             self.names.update(given)
-            random.seed(request["seed"])
-            if "numpy" in sys.modules:
-                import_module("numpy.random").seed(request["seed"])
+            for package, (module, function) in SEEDS.items():
+                if package == "random" or package in sys.modules:
+                    getattr(import_module(module), function)(request["seed"])
             for statement in self.assignments if request["is_fresh"] else ():
                 self._run(statement)
             exec(self.call[0], self.names)

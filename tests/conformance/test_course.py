@@ -409,3 +409,10 @@ def test_a_crash_is_not_told_as_a_wrong_mean_or_a_wrong_label():
 def test_a_tab_in_a_compiler_message_is_shown_as_spaces():
     with pytest.raises(NotLoaded, match="error: here\n    x = 1"):
         run_build([sys.executable, "-c", r"raise SystemExit('error: here\n\tx = 1')"])
+
+
+def test_pytorch_is_seeded_as_the_line_again_says(tmp_path):
+    (tmp_path / "torch.py").write_text("seeds = []\nmanual_seed = seeds.append\n")  # a stand-in
+    said = run(tmp_path, "import torch", "{}[torch.seeds[-1]]", *QUICK)
+    seed = said.partition("KeyError: '")[2].partition("'")[0]
+    assert seed.isdigit() and f"import torch; torch.manual_seed({seed})" in said
