@@ -12,8 +12,9 @@ from math import dist, fsum
 from ..oracle.causes import causes as causes_of
 from ..oracle.clue import Clue
 from ..oracle.mistakes import MISTAKES
+from ..oracle.signs import empty_at_origin
 from ..oracle.verdict import HALVES, Verdict
-from .cases import MAX_TINY
+from .cases import MAX_TINY, OWN_CLUSTERS, Case
 from .parts import CLUES
 from .trial import Trial
 
@@ -37,8 +38,8 @@ def causes(trials: Sequence[Trial]) -> tuple[str, ...]:
     plain = [trial for trial in faults if trial.case.ordinary]
     right = [trial for trial in trials if trial.case.ordinary and trial.standing == "pass"]
     found = causes_of(_small(plain or faults), _small(right), CLUES[faults[0].case.part])
-    # What an empty cluster does is no cause of faults on cases that have none.
-    return () if plain and {*found} & {"nan-center", "empty-to-origin"} else found
+    # On an ordinary case, a cluster is empty, and so NaN, only as a result of another mistake.
+    return () if plain and "nan-center" in found else found
 
 
 def _small(trials: Sequence[Trial]) -> list[Verdict]:
@@ -69,10 +70,16 @@ def part(trials: Sequence[Trial], named: Sequence[str]) -> str | None:
 
 
 def only_empty(faults: Sequence[Trial]) -> bool:
-    """Whether the faults are on cases that empty a cluster, and on no ordinary one."""
+    """Whether each fault is on a case that can empty a cluster, and some case is built for that."""
     cases = [trial.case for trial in faults]
-    may_empty = all(not case.ordinary if case.own_start else case.empties for case in cases)
-    return may_empty and any(case.family == "empty" for case in cases)
+    return all(map(_invites_empty, cases)) and any(case.family == "empty" for case in cases)
+
+
+def _invites_empty(case: Case) -> bool:
+    """An own start may draw two equal points, or so many centers that one is squeezed out."""
+    if not case.own_start:
+        return case.empties
+    return len(set(case.points)) < len(case.points) or len(case.initial) > OWN_CLUSTERS
 
 
 def _place(trial: Trial) -> str | None:
@@ -80,6 +87,8 @@ def _place(trial: Trial) -> str | None:
     verdict = trial.judged
     if not (verdict.measures and trial.broken & {*HALVES, "empty"}):
         return None
+    if empty_at_origin(verdict, verdict.measures):
+        return "update"
     if trial.is_on_the_way:
         return "stop"
     clue = Clue(verdict.problem, verdict.measures, verdict.precision)

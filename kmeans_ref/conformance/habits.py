@@ -11,7 +11,7 @@ from .trial import Trial
 
 LEAST_DIGITS = 2  # A program that prints fewer decimals than this is taken to round its means.
 SIGNIFICANT = range(6, 16)  # C++ prints six digits, and from 16 on nothing is lost.
-GROUP = 8  # It takes this many cases to show that something is the rule, and not bad luck.
+GROUP = 5  # It takes this many cases to show that something is the rule, and not bad luck.
 TRIED = 16  # So many answers that are off are tried again in single precision.
 
 
@@ -21,10 +21,10 @@ def with_habits(trials: Sequence[Trial]) -> list[Trial]:
     rounded = [replace(trial, precision=precision) for trial in trials]
     # An own start may leave a cluster empty by bad luck, but not every time.
     drawn = [trial for trial in rounded if trial.case.own_start]
-    unused, collapsed = _unused(drawn), _collapsed(drawn)
+    unused = _unused(drawn)
+    undivided = _undivided([trial for trial in drawn if trial.case.is_quick])
     return [
-        replace(t, always_empty=t.case.shape[2] in unused or t.case.shape[1] in collapsed)
-        for t in rounded
+        replace(t, always_empty=t.case.shape[2] in unused or _kind(t) in undivided) for t in rounded
     ]
 
 
@@ -71,9 +71,13 @@ def _unused(trials: Sequence[Trial]) -> set[int]:
     return unused
 
 
-def _collapsed(trials: Sequence[Trial]) -> set[int]:
-    """Each number of dimensions in which one cluster gets every point of every ordinary case."""
-    ordinary = [trial for trial in trials if trial.case.ordinary]
-    cases = Counter(trial.case.shape[1] for trial in ordinary)
-    split = {trial.case.shape[1] for trial in ordinary if trial.filled > 1}
-    return {d for d in cases if cases[d] >= GROUP and d not in split}
+def _undivided(trials: Sequence[Trial]) -> set[object]:
+    """Each kind of case of which the program never splits any into two clusters or more."""
+    cases = Counter(map(_kind, trials))
+    divided = {_kind(trial) for trial in trials if trial.filled > 1}
+    return {kind for kind in cases if cases[kind] >= GROUP and kind not in divided}
+
+
+def _kind(trial: Trial) -> object:
+    """The large cases are one kind, and the others go by their number of dimensions."""
+    return "large" if trial.case.is_large else trial.case.shape[1]

@@ -20,6 +20,7 @@ ODDS = 10  # The cause must be this many times likelier than anything else.
 LUCK = 1e-3  # The chance of an answer that a way does not give, as when a tie turns the run.
 SAMPLE = 24  # This many wrong answers are enough to tell the mistakes apart.
 CREEPING = 5  # A run that never rests is slow to replay, but no other mistake gives its digits.
+LABELLINGS = 4  # Labels alone hardly show an update, so it takes this many answers to name one.
 MISSES = 0.1  # A way may miss this share of the wrong answers, and of the right ones.
 
 Names = tuple[str, ...]
@@ -106,9 +107,9 @@ def _could_show(name: str, way: Way, wrong: Sequence[Clue]) -> bool:
         return bool(first.centers) or way.cap != 1  # Labels cannot tell one update from none.
     if part == "stop":  # From some start, Lloyd passes through nearly any grouping.
         return bool(first.centers) and len(wrong) > 1
-    if len(wrong) > 1:
-        return True
-    return bool(first.centers) if part == "update" else _misplaces_two(way, first)
+    if part == "update":
+        return bool(first.centers) or len(wrong) >= LABELLINGS
+    return len(wrong) > 1 or _misplaces_two(way, first)
 
 
 def _misplaces_two(way: Way, clue: Clue) -> bool:

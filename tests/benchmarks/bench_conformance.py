@@ -31,7 +31,9 @@ def main(seed):
         for file in files[::6]:
             file.write_text("def kmeans(:")
         words = "--call", "kmeans(points, k)", "--feedback", folder / "out"
-        row("30 in Python: 20 wrong, 5 not loaded", command_seconds("grade", *files, *words, runs=1))
+        row(
+            "30 in Python: 20 wrong, 5 not loaded", command_seconds("grade", *files, *words, runs=1)
+        )
         programs = {"right": RIGHT["plain"], "one case a process": RIGHT["one-case-a-process"]}
         programs |= {name: WRONG[name] for name in ("and-for-or", "integer-division")}
         for name, variant in programs.items() if shutil.which("g++") else ():

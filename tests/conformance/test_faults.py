@@ -427,3 +427,14 @@ def test_only_never_passes_an_answer_that_the_whole_run_fails(name, start):
         narrow = run(function, Plan(own_start=start != "given", only=only))
         excused = [case.name for case in narrow.cases if case.ok and case.name in faults]
         assert not narrow.ok and not excused, f"--only {only} passes {excused}"
+
+
+@slow
+def test_to_refuse_every_large_case_is_no_empty_cluster():
+    def fit(points, start):
+        if len(points) > 1000:
+            raise ValueError("too many")
+        return lloyd(points, start)
+
+    outcome = judged(fit)
+    assert (outcome.ok, outcome.part) == (False, None) and "5,003 or more" in str(outcome)
