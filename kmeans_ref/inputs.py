@@ -29,8 +29,6 @@ from .lloyd import Centers, KMeansError, Number
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-KMeansError.__module__ = __name__  # so that a traceback points here, not at the algorithm
-
 
 class SupportsArray(Protocol):
     def __array__(self) -> object: ...

@@ -98,8 +98,7 @@ class Walkthrough:
         walk = Walkthrough(found.data, found.scaling, (), found.rules, style, found)
         data, k = walk.data, len(found.centers)
         if len(data.values) * k * k <= EXACT_SEEDING:
-            weighty = [p for i, p in enumerate(data.points) if not data.weights or data.weights[i]]
-            start = plus_plus(weighty, k, Random(seed))
+            start = plus_plus(data.points, k, Random(seed), data.weights)
         else:
             start = first_start(data, k, seed, found.rules)
         return replace(walk, start=tuple(sorted(start)))
