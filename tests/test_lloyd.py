@@ -7,6 +7,7 @@ from collections import Counter
 from fractions import Fraction
 from itertools import islice, product
 from math import trunc
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -14,7 +15,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kmeans_ref import KMeansError, kmeans, steps
-from kmeans_ref.lloyd import assign, lloyd, plus_plus, update
+from kmeans_ref.lloyd import assign, lloyd, mean, plus_plus, squared_distance, update
+from kmeans_ref.lloyd import kmeans as textbook
 
 from . import model
 from .strategies import ANY_WEIGHTS, NUMBERS, WHOLE_WEIGHTS, problems
@@ -92,6 +94,33 @@ def test_row_order_changes_no_center_of_the_reference(rules, data):
     assert [means for *_, means in reference(*shuffled, rules)] == [
         means for *_, means in reference(points, initial, weights, rules)
     ]
+
+
+@given(problem_under("default"), st.integers(0, 99), st.data())
+def test_the_two_loops_of_the_reference_end_alike(problem, seed, data):
+    points, _, _ = problem
+    k = data.draw(st.integers(1, len(set(points))))
+    *_, (_, clusters, _) = reference(points, plus_plus(points, k, Random(seed)), None, "default")
+    assert textbook(points, k, Random(seed)) == clusters
+
+
+def test_the_first_loop_goes_on_while_one_center_rests():
+    """From 0, 1 and 50, the last rests at once, while the others need two more passes."""
+    points, draws = [(0,), (1,), (2,), (9,), (50,)], iter([0, 0, 0.99])
+    clusters = textbook(points, 3, SimpleNamespace(random=draws.__next__))
+    assert [cluster.center for cluster in clusters] == [(1,), (9,), (50,)]
+
+
+def test_points_of_different_dimensions_are_an_error():
+    for call in squared_distance, lambda *points: mean(points), lambda *points: textbook(points, 1):
+        with pytest.raises(KMeansError, match="2 and 3 coordinates"):
+            call((0, 0, 100), (0, 0))
+
+
+def test_plus_plus_counts_a_weight_as_repeats():
+    for seed in range(20):
+        weighted = plus_plus([(0,), (1,), (5,), (9,)], 2, Random(seed), [3, 0, 1, 2])
+        assert weighted == plus_plus([(0,)] * 3 + [(5,), (9,), (9,)], 2, Random(seed))
 
 
 def test_plus_plus_draws_by_squared_distance():

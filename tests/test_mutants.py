@@ -20,6 +20,7 @@ MUTANTS = {
         "len(distances) - 1 - distances[::-1].index(min(distances))",
     ),
     "AND for OR": ("lloyd.py", "not any(moved)", "not all(moved)"),
+    "AND for OR in the first loop": ("lloyd.py", "not any(new != old", "not all(new != old"),
     "a distance in doubles": ("lloyd.py", "Fraction(x) - Fraction(y)", "Fraction(x / 2 - y / 2)"),
     "a mean that ignores weights": ("lloyd.py", "weights[i] if weights else 1", "1"),
     "seeds drawn by distance": (

@@ -130,7 +130,7 @@ def _say_rounding(trials: Sequence[Trial]) -> str:
 
 
 def _say_float32(trials: Sequence[Trial]) -> str:
-    return f"it is right only to about seven digits, as in float32; keep more, or declare {trials[0].precision}"
+    return f"it is right to only about seven digits; keep more, or declare {trials[0].precision}"
 
 
 def _say_edge_case(trials: Sequence[Trial]) -> str:

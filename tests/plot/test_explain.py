@@ -1,8 +1,9 @@
 from dataclasses import replace
 
-from kmeans_ref import Rules
-from kmeans_ref.plot.charts import TUTORIAL
+from kmeans_ref import Rules, kmeans
+from kmeans_ref.plot.charts import TUTORIAL, Style
 from kmeans_ref.plot.explain import explain
+from kmeans_ref.plot.walkthrough import Walkthrough
 
 from .. import model
 from ..support import iris
@@ -18,6 +19,13 @@ def test_distances_and_sums_are_worked_out():
     lines = told([(0, 0), (3, 4), (6, 8)], [(0, 0), (7, 8)])
     assert "(3, 4) 5 5.65685 #0" in lines
     assert "center #0 = ((0, 0) + (3, 4)) / 2 = (3, 4) / 2 = (1.5, 2)" in lines
+
+
+def test_the_start_of_a_search_follows_the_weights():
+    found = kmeans([0, 1, 2, 3, 50, 90], 2, weights=[1e6, 1, 1, 1e6, 1, 1])
+    assert {Walkthrough.of_search(found, seed, Style()).start for seed in range(9)} == {
+        ((0,), (3,))
+    }
 
 
 def test_a_tie_is_named_with_its_winner():
