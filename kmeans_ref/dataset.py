@@ -1,49 +1,19 @@
-"""Checked points, and sums over them that are never rounded.
-
-Every double is an integer divided by a power of two. So over one common denominator a table is a
-table of integers, and Python adds integers exactly, in any order.
-"""
+"""Checked points, and sums over them that are never rounded."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, repeat
-from math import floor, frexp, lcm
 from operator import itemgetter, mul, truediv
-from typing import TypeVar, cast
+from typing import TypeVar
 
+from .exact import Moments, Totals, as_integers, as_rows, inertia
 from .lloyd import Number, Row
 
 T = TypeVar("T")
-Totals = tuple[int, ...]  # of a cluster: its weight, then its weighted sum in each dimension
-
-
-def as_integers(values: Sequence[Number]) -> tuple[list[int], int]:
-    """Return integers and one denominator that give `values` exactly.
-
-    >>> as_integers([Fraction(1, 3), 0.5, 2])
-    ([2, 3, 12], 6)
-    """
-    if set(map(type, values)) == {float}:  # the same thing at the speed of C
-        doubles = cast("Sequence[float]", values)
-        if all(map(float.is_integer, doubles)):
-            return list(map(floor, doubles)), 1
-        scale = 1 << 53 - frexp(min(filter(None, map(abs, doubles))))[1]  # a double has 53 bits
-        with suppress(OverflowError):
-            factor = float(scale)
-            return [floor(x * factor) for x in doubles], scale
-    ratios = [value.as_integer_ratio() for value in values]
-    scale = lcm(*{bottom for _, bottom in ratios})
-    return [top * (scale // bottom) for top, bottom in ratios], scale
-
-
-def as_rows(values: Iterable[T], dimensions: int) -> list[tuple[T, ...]]:
-    """Cut a flat run of coordinates into rows."""
-    return list(zip(*[iter(values)] * dimensions))
 
 
 def group(labels: Iterable[int], k: int) -> list[list[int]]:
@@ -120,6 +90,12 @@ class Sums:
         """Add up the rows with these indices."""
         return tuple(map(sum, map(taker(members), (self.weights, *self.weighted))))
 
+    def moments(self, members: Sequence[int] | None = None) -> Moments:
+        """The moments of the rows with these indices, or of all the rows."""
+        take = itemgetter(slice(None)) if members is None else taker(members)
+        weights = None if self.weighted is self.columns else take(self.weights)
+        return Moments.of(list(map(take, self.columns)), weights, self.scale, self.weight_scale)
+
     def mean(self, totals: Totals, divide: Callable[[int, int], Number] = truediv) -> Row | None:
         """None, if there is no weight. Python rounds int / int once, to the nearest double."""
         weight, *sums = totals
@@ -131,10 +107,5 @@ class Sums:
         return sum(sum(map(mul, wx, x)) for wx, x in zip(self.weighted, self.columns))
 
     def inertia(self, totals: Sequence[Totals], centers: Sequence[Row]) -> Fraction:
-        """The true Σ w·(x - c)², as Σ w·x² - 2·c·Σ w·x + c²·Σ w: no cancellation, in integers."""
-        coordinates, unit = as_integers([*chain.from_iterable(centers)])
-        cross = sum(map(mul, coordinates, (wx for _, *sums in totals for wx in sums)))
-        weights = (weight for weight, *sums in totals for _ in sums)
-        own = sum(c * c * weight for c, weight in zip(coordinates, weights))
-        top = self.squares * unit**2 - 2 * cross * unit * self.scale + own * self.scale**2
-        return Fraction(top, self.weight_scale * (self.scale * unit) ** 2)
+        """The true inertia of clusters with these totals, which together hold every row."""
+        return inertia(totals, self.squares, centers, self.scale, self.weight_scale)

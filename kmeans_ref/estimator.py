@@ -15,7 +15,8 @@ from typing import Any, Literal, TypeVar, cast
 from warnings import warn
 
 from .clustering import Clustering, run
-from .dataset import Dataset, as_integers, as_rows
+from .dataset import Dataset
+from .exact import as_integers, as_rows
 from .figures import figure
 from .inputs import (
     MAX_RESTARTS,

@@ -23,7 +23,8 @@ from typing import (
 )
 
 from .arrays import as_list, column_names, holds_times, is_array
-from .dataset import Dataset, as_rows
+from .dataset import Dataset
+from .exact import as_rows
 from .lloyd import Centers, KMeansError, Number
 
 if TYPE_CHECKING:

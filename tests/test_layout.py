@@ -10,7 +10,7 @@ from .support import ROOT
 
 PACKAGE = ROOT / "kmeans_ref"
 FILES = sorted(PACKAGE.rglob("*.py"))
-ORDER = """lloyd figures dataset arrays inputs fast rules files clustering search api estimator
+ORDER = """lloyd figures exact dataset arrays inputs fast rules files clustering search api estimator
     oracle conformance plot tutorials __init__ cli __main__""".split()  # noqa: SIM905
 EXCEPTIONS = {("clustering", "plot")}  # the notebook picture, imported inside its method
 

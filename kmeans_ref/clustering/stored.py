@@ -11,7 +11,7 @@ from fractions import Fraction
 from math import inf, isfinite, nan
 from typing import Callable, TypeVar, Union
 
-from ..dataset import as_rows
+from ..exact import as_rows
 from ..files.options import Options
 from ..files.text import MAX_CHARACTERS, quoted, read_lines, source_name
 from ..inputs import read_points

@@ -13,7 +13,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate, repeat
 
-from ..dataset import Dataset, Totals, as_integers
+from ..dataset import Dataset
+from ..exact import Totals, as_integers
 from ..lloyd import Centers
 from .scan import Scan
 

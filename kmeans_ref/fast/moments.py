@@ -14,7 +14,8 @@ from operator import add, mul
 from sys import float_info
 from typing import NamedTuple, cast
 
-from ..dataset import Dataset, as_integers, as_rows, group
+from ..dataset import Dataset, group
+from ..exact import as_integers, as_rows
 from ..lloyd import Centers, Number
 
 SINGLE = 2**149  # times any float32, it gives a whole number

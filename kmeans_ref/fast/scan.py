@@ -13,7 +13,8 @@ from itertools import chain, repeat
 from math import dist, hypot
 from operator import sub
 
-from ..dataset import Dataset, Sums, Totals, as_integers, as_rows, group
+from ..dataset import Dataset, Sums, group
+from ..exact import Totals, as_integers, as_rows
 from ..lloyd import Centers, Row
 from .lanes import DOUBT, Lanes, in_lanes, unpack
 from .lanes import SLACK as SLACK

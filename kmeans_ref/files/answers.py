@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from math import nan
 
-from ..dataset import as_rows
+from ..exact import as_rows
 from ..lloyd import KMeansError, Row
 from ..rules.arithmetic import Arithmetic
 from .npy import is_npy, open_npy

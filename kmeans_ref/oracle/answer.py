@@ -11,7 +11,7 @@ from sys import float_info
 from typing import NamedTuple
 
 from ..arrays import as_list, is_array
-from ..dataset import as_rows
+from ..exact import as_rows
 from ..figures import counted
 from ..files.npy import Npy
 from ..inputs import brief, read_points, read_rows, read_whole

@@ -16,7 +16,8 @@ from itertools import accumulate, chain
 from operator import mul
 from sys import float_info
 
-from ..dataset import Dataset, as_integers, as_rows
+from ..dataset import Dataset
+from ..exact import as_integers, as_rows
 from ..fast.again import nearest_again
 from ..fast.moments import Moments, root
 from ..lloyd import Centers, squared_distance
