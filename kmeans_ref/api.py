@@ -101,8 +101,8 @@ def kmeans(
     seed = read_whole(seed, "seed", least=0)
     restarts = read_whole(restarts, "restarts", most=MAX_RESTARTS)
     refine, accelerate = read_flag(refine, "refine"), read_flag(accelerate, "accelerate")
-    if read_flag(standardize, "standardize") and rules.name != "default":
-        raise KMeansError('standardize rounds, so it works under rules="default" only')
+    searches = initial is None or isinstance(initial, str)
+    check_rules(rules, read_flag(standardize, "standardize"), searches)
     executor, progress = read_executor(executor), read_progress(progress)
     given = read_data(points, weights, rules.arithmetic.read)
     scaling = Scaling.of(given) if standardize else None
@@ -114,11 +114,6 @@ def kmeans(
             raise KMeansError(f'initial is {brief(start)}; give centers, "k-means++" or "random"')
         if k is None:
             raise KMeansError("give k, the number of clusters, or initial, the starting centers")
-        if rules.name not in ("default", "exact"):
-            raise KMeansError(
-                'only the rules "default" and "exact" find their own start; '
-                "give initial, the starting centers"
-            )
         distinct = Distinct(data, rules, accelerate)
         distinct.require(k)
         job = partial(search, distinct, k, seed, start=start, refine=refine)
@@ -130,6 +125,18 @@ def kmeans(
             centers = tuple(scaling.apply(Dataset.of(centers)).points)
         result = run(scan_for(data, len(centers), rules, accelerate), centers, rules, progress)
     return unscaled(result, given, scaling) if scaling else result
+
+
+def check_rules(rules: Rules, standardize: bool, searches: bool, dashes: str = "") -> None:
+    """Refuse what these rules cannot do. A command gives the `dashes` that begin its options."""
+    if standardize and rules.name != "default":
+        default = "--rules default" if dashes else 'rules="default"'
+        raise KMeansError(f"{dashes}standardize rounds, so it works under {default} only")
+    if searches and rules.name not in ("default", "exact"):
+        raise KMeansError(
+            'only the rules "default" and "exact" find their own start; '
+            f"give {dashes}initial, the starting centers"
+        )
 
 
 @overload

@@ -80,11 +80,17 @@ class Sums:
     def __init__(self, data: Dataset) -> None:
         integers, self.scale = as_integers(data.values)
         self.columns = [integers[i :: data.dimensions] for i in range(data.dimensions)]
-        self.weights, self.weight_scale = [1] * len(data), 1
-        self.weighted = self.columns
-        if data.weights is not None:
-            self.weights, self.weight_scale = as_integers(data.weights)
-            self.weighted = [list(map(mul, self.weights, column)) for column in self.columns]
+        self.has_weights = bool(data.weights)
+        self.weights, self.weight_scale = (
+            as_integers(data.weights) if data.weights else ([1] * len(data), 1)
+        )
+
+    @cached_property
+    def weighted(self) -> list[list[int]]:
+        """The columns of w·x."""
+        if not self.has_weights:
+            return self.columns
+        return [list(map(mul, self.weights, column)) for column in self.columns]
 
     def totals(self, members: Sequence[int]) -> Totals:
         """Add up the rows with these indices."""
@@ -93,7 +99,7 @@ class Sums:
     def moments(self, members: Sequence[int] | None = None) -> Moments:
         """The moments of the rows with these indices, or of all the rows."""
         take = itemgetter(slice(None)) if members is None else taker(members)
-        weights = None if self.weighted is self.columns else take(self.weights)
+        weights = take(self.weights) if self.has_weights else None
         return Moments.of(list(map(take, self.columns)), weights, self.scale, self.weight_scale)
 
     def mean(self, totals: Totals, divide: Callable[[int, int], Number] = truediv) -> Row | None:

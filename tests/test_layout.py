@@ -10,8 +10,8 @@ from .support import ROOT
 
 PACKAGE = ROOT / "kmeans_ref"
 FILES = sorted(PACKAGE.rglob("*.py"))
-ORDER = """lloyd figures exact dataset arrays inputs fast rules files clustering search api estimator
-    oracle conformance plot tutorials __init__ cli __main__""".split()  # noqa: SIM905
+ORDER = """lloyd figures text exact dataset arrays npy disk inputs fast rules clustering search api
+    estimator oracle conformance plot tutorials __init__ files cli __main__""".split()  # noqa: SIM905
 EXCEPTIONS = {("clustering", "plot")}  # the notebook picture, imported inside its method
 
 

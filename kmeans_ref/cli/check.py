@@ -10,16 +10,17 @@ from os.path import isfile
 
 from ..clustering.stored import Stored, as_json, column_numbers
 from ..dataset import Dataset
+from ..disk import limit_cells
 from ..files.answers import numbered, read_center_file, read_label_file
-from ..files.npy import Npy, is_npy, open_npy
 from ..files.table import Table
-from ..files.text import limit_cells, quoted
 from ..inputs import read_centers
 from ..lloyd import KMeansError, Row
+from ..npy import Npy, is_npy, open_npy
 from ..oracle.check import judge
 from ..oracle.problem import exactly, pose
 from ..oracle.stored import with_slips
 from ..rules import Rules
+from ..text import quoted
 from .console import note, progress_bar
 from .jobs import add_jobs_option, pool
 from .judging import add_judging_options, declared_precision

@@ -1,16 +1,15 @@
-"""What the commands show a person: notes, numbers, aligned tables and the progress bar."""
+"""What the commands show a person: notes and the progress bar."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from shutil import get_terminal_size
 from time import monotonic
-from unicodedata import combining, east_asian_width
 
-from ..files.text import printable
 from ..inputs import Listener, Progress
+from ..text import printable
 
 
 def say(text: str) -> None:
@@ -20,24 +19,6 @@ def say(text: str) -> None:
 
 def note(text: str) -> None:
     say(f"Note: {text}")
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> str:
-    """Rows of cells, in right-aligned columns."""
-    cells = [list(map(printable, row)) for row in rows]
-    widths = [max(map(width_of, column)) for column in zip(*cells)]
-    return "\n".join(
-        "  ".join(
-            " " * (width - width_of(cell)) + cell for cell, width in zip(row, widths)
-        ).rstrip()
-        for row in cells
-    )
-
-
-def width_of(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from ..api import kmeans
+from ..api import check_rules, kmeans
 from ..clustering import Clustering
 from ..clustering.stored import Stored
 from ..figures import counted
@@ -86,10 +86,7 @@ def _check_options(args: Namespace) -> None:
             f"give -k, the number of clusters, or --initial; for help with k, run: "
             f"{args.program} choose {file}"
         )
-    if args.standardize and args.rules != "default":
-        raise KMeansError("--standardize rounds, so it works under --rules default only")
-    if args.initial is None and args.rules not in ("default", "exact"):
-        raise KMeansError(f"--rules {args.rules} has no search for a start; give --initial")
+    check_rules(PRESETS[args.rules], args.standardize, args.initial is None, dashes="--")
     check_output(args)
     show.check_plot(args)
 

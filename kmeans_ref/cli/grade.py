@@ -14,12 +14,12 @@ from pathlib import Path
 from ..clustering.stored import as_json
 from ..conformance.outcome import Outcome
 from ..conformance.process import CannotRun
+from ..disk import write_whole
 from ..files.labelled import defused
-from ..files.replace import write_whole
-from ..files.text import printable
 from ..inputs import Progress
 from ..lloyd import KMeansError
-from .console import aligned, note, progress_bar
+from ..text import aligned, printable
+from .console import note, progress_bar
 from .programs import add_program_options, judged, plan_of, summary
 
 HEADER = ("name", "verdict", "cause", "remarks")
@@ -69,7 +69,7 @@ def run(args: Namespace) -> int:
                 report = f"{printable(file)}\n\n{outcome}\n"
                 write_whole(os.path.join(args.feedback, text), report.encode())
                 write_whole(os.path.join(args.feedback, "grades.csv"), _csv(rows))
-    table = aligned([row[: len(HEADER)] for row in rows])
+    table = "\n".join(aligned([row[: len(HEADER)] for row in rows]))
     print(as_json({"submissions": entries}) if args.json else table)
     return 0
 

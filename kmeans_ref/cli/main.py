@@ -17,8 +17,8 @@ from io import BytesIO, TextIOWrapper
 from typing import NoReturn
 
 from .. import __version__
-from ..files.text import printable
 from ..lloyd import KMeansError
+from ..text import printable
 
 COMMANDS = {  # what each does, and an example
     "fit": ("cluster the rows of a table", "shops.csv -k 3 --output labelled.csv"),

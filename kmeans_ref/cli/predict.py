@@ -7,7 +7,7 @@ from os.path import realpath
 
 from ..clustering import Clustering
 from ..clustering.stored import as_json
-from ..files.text import source_name
+from ..disk import source_name
 from ..lloyd import KMeansError
 from .reading import add_table_options, load_stored, load_table, require_same_columns
 from .writing import add_output_options, check_output, deliver

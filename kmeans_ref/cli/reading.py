@@ -6,6 +6,7 @@ import csv
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Callable
 
 from ..clustering.stored import Stored, read_stored
@@ -16,9 +17,9 @@ from ..files.numerals import numeral, value_of
 from ..files.options import Options
 from ..files.separator import SEPARATORS
 from ..files.table import Table, read_table
-from ..files.text import quoted
 from ..lloyd import Centers, KMeansError, Row
 from ..rules import Rules
+from ..text import quoted
 from .console import note, say
 
 MAX_K = 10_000
@@ -66,8 +67,8 @@ def load_table(
     given = {key: getattr(args, key, None) for key in vars(Options())}
     given.update(weights=weights, labels=labels)
     options = Options(**{key: value for key, value in given.items() if value is not None})
-    if stored:
-        options = stored.reading(options)
+    if stored and stored.format is not None:
+        options = _as_in_fit(options, stored)
     table = read_table(args.file, options, Rules.named(rules).arithmetic)
     for line in column_lines(table) if say_columns else ():
         say(line)
@@ -77,6 +78,21 @@ def load_table(
     for text in notes:
         note(text)
     return table
+
+
+def _as_in_fit(options: Options, stored: Stored) -> Options:
+    """How to read another table for this result. What the `options` say comes first."""
+    if stored.columns and set(options.columns or stored.columns) == set(stored.columns):
+        header = stored.header if options.header is None else options.header
+        options = replace(options, columns=stored.columns, header=header)
+    return replace(
+        options,
+        missing=(*options.missing, *(stored.missing or ())),
+        fitted=True,
+        marks={stored.separator or "": stored.decimal} if stored.decimal else {},
+        units=stored.units or (),
+        fill=stored.fill,
+    )
 
 
 def load_stored(args: Namespace) -> Stored:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from ..files.replace import check_target
+from ..disk import check_target
 from ..lloyd import KMeansError, Number
 from ..rules import Rules
 from .console import note, say

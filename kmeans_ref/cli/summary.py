@@ -10,7 +10,7 @@ from ..figures import DIGITS, counted, figure
 from ..files.describe import WIDTH, column_lines, counts_by, profiles
 from ..files.table import Table
 from ..lloyd import Number, Row
-from .console import aligned, width_of
+from ..text import aligned, width_of
 
 Column = Sequence[str]  # a heading, and the cells under it
 STOPS = {
@@ -80,7 +80,7 @@ def _blocks(first: Column, columns: Sequence[Column]) -> list[str]:
             room = WIDTH - width(first)
         blocks[-1].append(column)
         room -= 2 + width(column)
-    return [aligned(list(zip(*block))) for block in blocks]
+    return ["\n".join(aligned(list(zip(*block)))) for block in blocks]
 
 
 def _told_apart(values: Sequence[Number]) -> list[str]:

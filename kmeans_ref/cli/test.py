@@ -9,9 +9,9 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from ..clustering.stored import as_json
 from ..conformance.outcome import Outcome
 from ..conformance.trial import Trial
-from ..files.replace import check_target, write_whole
-from ..files.text import printable
+from ..disk import check_target, write_whole
 from ..lloyd import KMeansError
+from ..text import printable
 from .console import progress_bar
 from .programs import add_program_options, judged, plan_of, summary
 

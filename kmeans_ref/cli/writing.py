@@ -7,9 +7,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 
+from ..disk import check_target, write_all, write_whole
 from ..figures import counted
 from ..files.labelled import labelled
-from ..files.replace import check_target, write_all, write_whole
 from ..files.table import Table
 from ..lloyd import KMeansError
 from .console import note, say

@@ -88,10 +88,7 @@ class Clustering(Generic[N]):
         for center, about, members in zip(
             self.centers, self.scaled_centers or self.centers, groups
         ):
-            inertia = number(0)
-            if members:
-                sums = scaled.part(members).sums
-                inertia = number(sums.inertia([sums.totals(range(len(members)))], [about]))
+            inertia = number(scaled.part(members).sums.moments().inertia(about) if members else 0)
             points = _points(tuple(map(number, data.points[i])) for i in members)
             clusters.append(Cluster[Number](center, points, tuple(members), inertia))
         return cast("tuple[Cluster[N], ...]", tuple(clusters))
@@ -112,7 +109,7 @@ class Clustering(Generic[N]):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the result as `fit --json` prints it, for `load` or the commands to read."""
-        from ..files.replace import write_whole
+        from ..disk import write_whole
 
         write_whole(read_path(path), f"{self.to_stored().to_json()}\n".encode())
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from itertools import cycle
-from math import isfinite, isqrt
-from operator import mul, sub, truediv
+from math import isfinite
+from operator import sub, truediv
 from sys import float_info
 
 from ..dataset import Dataset
@@ -28,14 +27,8 @@ class Scaling:
         >>> Scaling.of(Dataset.of([(1.0, 7.0), (5.0, 7.0)]))
         Scaling(means=(3.0, 7.0), scales=(2.0, 1.0))
         """
-        sums = data.sums
-        weight, means, scales = sum(sums.weights), [], []
-        for column, weighted in zip(sums.columns, sums.weighted):
-            total, squares = sum(weighted), sum(map(mul, weighted, column))
-            variance = Fraction(squares * weight - total**2, (weight * sums.scale) ** 2)
-            means.append(total / (weight * sums.scale))
-            scales.append(_root(variance) or 1.0)
-        return cls(tuple(means), tuple(scales))
+        moments = data.sums.moments()
+        return cls(moments.mean(), tuple(spread or 1.0 for spread in moments.spreads()))
 
     def apply(self, data: Dataset) -> Dataset:
         values = list(map(truediv, map(sub, data.values, cycle(self.means)), cycle(self.scales)))
@@ -46,9 +39,3 @@ class Scaling:
     def undo(self, point: Sequence[Number]) -> Row:
         values = (z * scale + mean for z, mean, scale in zip(point, self.means, self.scales))
         return tuple(max(-float_info.max, min(x, float_info.max)) for x in values)  # never inf
-
-
-def _root(value: Fraction) -> float:
-    """In integers, as a variance can overflow a double where its root does not."""
-    top, bottom = value.as_integer_ratio()
-    return isqrt(top * bottom << 256) / (bottom << 128)

@@ -5,18 +5,18 @@ from __future__ import annotations
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from decimal import Decimal
 from fractions import Fraction
 from math import inf, isfinite, nan
 from typing import Callable, TypeVar, Union
 
+from ..disk import MAX_CHARACTERS, read_lines, source_name
 from ..exact import as_rows
-from ..files.options import Options
-from ..files.text import MAX_CHARACTERS, quoted, read_lines, source_name
 from ..inputs import read_points
 from ..lloyd import Centers, KMeansError, Number, Row
 from ..rules import PRESETS
+from ..text import quoted
 from .scaling import Scaling
 
 FORMAT = 1
@@ -60,22 +60,6 @@ class Stored:
         arithmetic = PRESETS[self.rules or "default"].arithmetic
         values, d = read_points(getattr(self, key), arithmetic.read, key)
         return tuple(as_rows(map(arithmetic.number, values), d))
-
-    def reading(self, options: Options) -> Options:
-        """How to read another table for this result. What the `options` say comes first."""
-        if self.format is None:
-            return options
-        if self.columns and set(options.columns or self.columns) == set(self.columns):
-            header = self.header if options.header is None else options.header
-            options = replace(options, columns=self.columns, header=header)
-        return replace(
-            options,
-            missing=(*options.missing, *(self.missing or ())),
-            fitted=True,
-            marks={self.separator or "": self.decimal} if self.decimal else {},
-            units=self.units or (),
-            fill=self.fill,
-        )
 
     def to_json(self) -> str:
         parts = {field.name: getattr(self, field.name) for field in fields(self)}

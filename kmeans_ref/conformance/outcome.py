@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from ..figures import ALL_DIGITS, counted, figure
-from ..files.text import printable
 from ..oracle.messages import points
+from ..text import aligned, printable
 from .cases import MAX_OPTIMAL, Case
 from .diagnosis import only_empty
 from .remarks import REMARKS
@@ -107,13 +107,15 @@ class Outcome:
         return f"{text}, judged by their {given}" if given else text
 
 
-def _families(trials: Sequence[Trial]) -> Iterator[str]:
+def _families(trials: Sequence[Trial]) -> list[str]:
     faults = Counter(trial.case.family for trial in trials if not trial.ok)
+    table = []
     for name, _ in faults.most_common():
         family = [trial for trial in trials if trial.case.family == name]
         tally = Counter(trial.verdict for trial in family if not trial.ok).most_common()
         verdicts = ", ".join(f"{count} {verdict}" for verdict, count in tally)
-        yield f"  {name + '/':<10}{verdicts} of {len(family)}"
+        table.append([f"{name}/", f"{verdicts} of {len(family)}"])
+    return [f"  {line}" for line in aligned(table, left=2)]
 
 
 def _example(trial: Trial) -> Iterator[str]:

@@ -13,6 +13,7 @@ from random import Random
 
 from ..inputs import Listener, Progress
 from ..lloyd import KMeansError
+from ..text import aligned
 from .cases import Case, Plan
 from .course import Rows
 from .outcome import Outcome
@@ -128,11 +129,10 @@ def judge_seeding(plan: Plan, subject: Subject, progress: Listener | None) -> Ou
     # Different mistakes can give the same sets of centers, so a cause must give their order too.
     named = [name for name in WRONG if any(fits(draws, x, tuple) for x in _forms(WRONG[name]))]
     seen, odds = Counter(map(_in_any_order, draws)), odds_of(RIGHT[0])
-    table = [
-        f"  {chosen!s:<14}{seen[chosen]:>6}{DRAWS * odds.get(chosen, 0):>11.0f}"
-        for chosen in sorted({*seen, *odds})
-    ]
-    notes = [f"Of the points {LINE}, it drew:", f"  {'centers':<14} times  k-means++", *table]
+    table = [["centers", "times", "k-means++"]]
+    for chosen in sorted({*seen, *odds}):
+        table.append([str(chosen), str(seen[chosen]), f"{DRAWS * odds.get(chosen, 0):.0f}"])
+    notes = [f"Of the points {LINE}, it drew:", *(f"  {line}" for line in aligned(table, left=1))]
     headline = f"its {DRAWS:,} draws do not have the odds of k-means++"
     causes = {name: EXPLANATIONS[name] for name in named[:1]}
     return Outcome((), False, causes, notes=notes, headline=headline)

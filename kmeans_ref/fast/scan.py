@@ -9,12 +9,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import repeat
 from math import dist, hypot
-from operator import sub
 
 from ..dataset import Dataset, Sums, group
-from ..exact import Totals, as_integers, as_rows
+from ..exact import Totals, integer_rows, squared_gap
 from ..lloyd import Centers, Row
 from .lanes import DOUBT, Lanes, in_lanes, unpack
 from .lanes import SLACK as SLACK
@@ -140,7 +139,6 @@ def _screened(
 
 def _closest(point: Row, centers: Sequence[Row]) -> int:
     """`lloyd.nearest` in integers, which keeps a table full of ties from being slow."""
-    integers, _ = as_integers([*point, *chain.from_iterable(centers)])
-    p, *others = as_rows(integers, len(point))
-    squares = [sum([gap * gap for gap in map(sub, p, center)]) for center in others]
+    (own, *others), _ = integer_rows([point, *centers])
+    squares = [squared_gap(own, center) for center in others]
     return squares.index(min(squares))

@@ -7,16 +7,17 @@ from collections.abc import Sequence
 from decimal import Decimal
 from math import nan
 
+from ..disk import read_lines
 from ..exact import as_rows
 from ..lloyd import KMeansError, Row
+from ..npy import is_npy, open_npy
 from ..rules.arithmetic import Arithmetic
-from .npy import is_npy, open_npy
+from ..text import quoted
+from .numerals import NO_LABEL
 from .options import Options
 from .rows import ONE_COLUMN, split, tidy
 from .table import read_table
-from .text import quoted, read_lines
 
-MISSING = ("", "na", "nan")
 WHOLE = re.compile(r"-?\d{1,18}([.,]0*)?|\d\.\d+e\+0\d")  # the second as numpy.savetxt writes it
 
 
@@ -53,7 +54,8 @@ def numbered(labels: Sequence[object], has_centers: bool) -> tuple[list[object],
     numbers = {
         word: int(Decimal(word.replace(",", "."))) for word in words if WHOLE.fullmatch(word)
     }
-    names = [word for word in words if word not in numbers and word.lower() not in MISSING]
+    gaps = set(map(str.lower, NO_LABEL))
+    names = [word for word in words if word not in numbers and word.lower() not in gaps]
     if names and has_centers:
         raise KMeansError(
             f"the label {quoted(names[0])} does not say which center is its own; "

@@ -14,13 +14,13 @@ from ..dataset import Dataset
 from ..figures import counted
 from ..lloyd import KMeansError, Number, Row
 from ..rules.arithmetic import Arithmetic, Rounded
+from ..text import is_undecoded, quoted
 from .columns import listing
 from .formats import Printed
-from .numerals import MISSING, UNIT, is_missing, is_number, numeral, value_of
+from .numerals import MISSING, NO_LABEL, UNIT, is_missing, is_number, numeral, value_of
 from .options import Options
 from .rows import SPACES, tidy
 from .sheet import Sheet
-from .text import is_undecoded, quoted
 
 # A cell with a mark that is not followed by just three digits, as a grouping mark would be.
 _TELLING = re.compile(r"^(?![^\d\n.,]*[1-9]\d?\d?[.,]\d\d\d[^\d\n]*$).*[.,].*", re.MULTILINE)
@@ -63,9 +63,9 @@ class Column:
             raise self.fault(self.values.index(least), "a weight must be 0 or more")
 
     def words(self) -> list[str]:
-        """The cells as text, such as another program's labels. "None" and "-" can name a group."""
+        """The cells as text, such as another program's labels."""
         words = list(map(tidy, self.cells))
-        self.gaps = [i for i, word in enumerate(words) if word in ("", "?", "NA", "NaN", "nan")]
+        self.gaps = [i for i, word in enumerate(words) if word in NO_LABEL]
         return words
 
     def fault(self, row: int, advice: str) -> KMeansError:

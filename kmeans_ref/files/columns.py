@@ -10,10 +10,10 @@ from contextlib import suppress
 from math import dist, fsum, hypot
 
 from ..lloyd import KMeansError, Number
+from ..text import is_undecoded, quoted
 from .numerals import MISSING, is_number
 from .options import Options
 from .sheet import Sheet
-from .text import is_undecoded, quoted
 
 SAMPLE = 500  # cells by which a column is judged
 

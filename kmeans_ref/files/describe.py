@@ -15,11 +15,11 @@ from operator import mul
 
 from ..dataset import Dataset, group
 from ..lloyd import Number, Row
+from ..text import printable
 from .columns import SAMPLE, distinct_names, why_skip
 from .header import NAME
 from .rows import tidy
 from .table import Table
-from .text import printable
 
 WIDTH = 80  # of the text for a terminal
 MOST_KINDS = 20  # values of the --by column that get a row of their own

@@ -6,9 +6,10 @@ import re
 from collections.abc import Sequence
 from typing import overload
 
+from ..disk import limit_cells
 from ..lloyd import KMeansError, Number
+from ..text import quoted
 from .sheet import Sheet
-from .text import limit_cells, quoted
 
 _VALUE = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,{}%]+)"""
 _TOKEN = re.compile(rf"{_VALUE}|[{{}}]|%.*|(?<=,)(?=[ \t]*,)")
@@ -35,7 +36,7 @@ class Printed(Sequence[str]):
 
 
 def read_npy(path: str) -> Sheet:
-    from .npy import open_npy
+    from ..npy import open_npy
 
     file = open_npy(path)
     limit_cells(path, file.rows * file.columns)

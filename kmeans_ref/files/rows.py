@@ -11,8 +11,8 @@ from functools import lru_cache
 from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..disk import MAX_CHARACTERS
 from .numerals import is_missing, is_number
-from .text import MAX_CHARACTERS
 
 if TYPE_CHECKING:
     from _csv import Reader

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from ..lloyd import KMeansError
+from ..text import quoted
 from .numerals import is_number, numeral
 from .options import Options
 from .rows import ONE_COLUMN, SPACES, Layout
-from .text import quoted
 
 # By the names that --separator takes. Those that text seldom holds come first, and win a draw.
 SEPARATORS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": SPACES, "none": ONE_COLUMN}

@@ -8,14 +8,15 @@ from dataclasses import dataclass, field, replace
 from itertools import repeat
 
 from ..arrays import MAX_CELLS
+from ..disk import limit_cells
 from ..figures import counted
 from ..lloyd import KMeansError
+from ..text import quoted
 from .header import find_header, is_header, is_subheading, names_in
 from .numerals import is_missing, is_number
 from .options import Options
 from .rows import SPACES, Layout, is_closed, plain_columns, split, whole_rows
 from .separator import find_layout
-from .text import limit_cells, quoted
 
 BATCH = 5000  # rows to cut at once: few enough to stay in the processor's cache
 _TOP_COMMENT = re.compile(r"#+\s|#\D*$|#[^\t;|, ]*$|\s*$")

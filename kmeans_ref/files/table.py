@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import compress
 from typing import TypeVar
 
+from ..disk import read_lines, source_name
 from ..lloyd import KMeansError, Number, Row
 from ..rules.arithmetic import Arithmetic
 from .cells import Column, decimal_marks, fill_gaps, rows_to_keep
@@ -17,7 +18,6 @@ from .numerals import rough_value
 from .options import Options
 from .rows import tidy
 from .sheet import Sheet, read_sheet
-from .text import read_lines, source_name
 from .totals import without_totals
 
 T = TypeVar("T")

@@ -10,9 +10,9 @@ from math import isclose
 
 from ..figures import counted
 from ..lloyd import KMeansError
+from ..text import quoted
 from .numerals import rough_value
 from .sheet import Sheet
-from .text import quoted
 
 # What spreadsheets call such a row, in a few languages.
 _TOTAL = re.compile(

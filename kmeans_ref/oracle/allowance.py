@@ -19,7 +19,7 @@ from operator import add, le, mul
 from sys import float_info
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from ..fast.moments import root
+from ..exact import root
 from ..fast.scan import TINY
 from ..lloyd import Centers, Row
 from ..rules.arithmetic import Rounded
@@ -201,18 +201,16 @@ class Allowance:
     @cached_property
     def _sizes(self) -> list[list[float]]:
         """For each cluster and column, the size of its numbers, or of its center if it is empty."""
-        m = self.measures
-        clusters = zip(m.moments.sizes(), m.moments.totals, m.centers)
         return [
-            sizes if total or not center else [abs(float(x)) for x in center]
-            for sizes, total, center in clusters
+            moments.sizes() if moments.weight or not center else [abs(float(x)) for x in center]
+            for moments, center in zip(self.measures.moments, self.measures.centers)
         ]
 
     @cached_property
     def _shared_sizes(self) -> list[float]:
         """The mean size in each column. A program may subtract the data's mean first, and then
         every cluster is rounded at this size."""
-        shares = self.measures.moments.shares()
+        shares = self.measures.shares
         return [min(sum(map(mul, shares, sizes)), float_info.max) for sizes in zip(*self._sizes)]
 
     def _gap(self, j: int) -> float:
@@ -221,7 +219,7 @@ class Allowance:
 
     def _over_points(self, rows: Sequence[Sequence[float]]) -> Fraction:
         """Given a row for each cluster, the root mean square of its length over all points."""
-        shares = self.measures.moments.shares()
+        shares = self.measures.shares
         return Fraction(length(sqrt(share) * length(row) for share, row in zip(shares, rows)))
 
 

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from ..arrays import as_list, is_array
 from ..exact import as_rows
 from ..figures import counted
-from ..files.npy import Npy
 from ..inputs import brief, read_points, read_rows, read_whole
 from ..lloyd import Centers, KMeansError, Number, Row
+from ..npy import Npy
 from .problem import CHUNK, Problem
 
 FIELDS = ("labels", "centers", "inertia", "iterations")

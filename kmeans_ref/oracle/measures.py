@@ -17,9 +17,9 @@ from operator import mul
 from sys import float_info
 
 from ..dataset import Dataset
-from ..exact import as_integers, as_rows
+from ..exact import Moments, as_integers, integer_rows, root
 from ..fast.again import nearest_again
-from ..fast.moments import Moments, root
+from ..fast.moments import cluster_moments
 from ..lloyd import Centers, squared_distance
 from ..rules.arithmetic import Arithmetic, Rounded
 from .allowance import WITNESSES, length
@@ -57,7 +57,7 @@ class Measures:
     labels: Sequence[int]  # as stated, or else the nearest
     centers: Centers  # as stated, or else the means
     means: Centers  # rounded as the rules do; an empty cluster keeps its center
-    moments: Moments
+    moments: Sequence[Moments]  # of each cluster, all with the same scales
     from_centers: Strays
     from_means: Strays
 
@@ -67,26 +67,35 @@ class Measures:
 
     @cached_property
     def weights(self) -> list[Fraction]:
-        return self.moments.weights()
+        return [Fraction(m.weight, m.weight_scale) for m in self.moments]
+
+    @cached_property
+    def shares(self) -> list[float]:
+        """Each cluster's share of the whole weight."""
+        whole = sum(m.weight for m in self.moments)
+        return [m.weight / whole for m in self.moments]
 
     @cached_property
     def filled(self) -> list[int]:
         """The clusters that have points of some weight."""
-        return [j for j, total in enumerate(self.moments.totals) if total]
+        return [j for j, m in enumerate(self.moments) if m.weight]
 
     @cached_property
     def inertia(self) -> Fraction:
-        return self.moments.inertia(self.centers)
+        return self._inertia_about(self.centers)
 
     @cached_property
     def least(self) -> Fraction:
         """The inertia of the same labels about their means."""
-        return self.inertia if self.means == self.centers else self.moments.inertia(self.means)
+        return self.inertia if self.means == self.centers else self._inertia_about(self.means)
+
+    def _inertia_about(self, centers: Centers) -> Fraction:
+        return sum((self.moments[j].inertia(centers[j]) for j in self.filled), Fraction(0))
 
     @cached_property
     def spreads(self) -> list[list[float]]:
         """Of each cluster, the standard deviation of each column."""
-        return self.moments.spreads()
+        return [m.spreads() for m in self.moments]
 
     @cached_property
     def shifts(self) -> list[float]:
@@ -117,7 +126,7 @@ class Measures:
         A lone point has no spread, so no cluster counts as tighter than the typical one.
         """
         spreads = list(map(length, self.spreads))
-        typical = _median(spreads, self.moments.totals)
+        typical = _median(spreads, [m.weight for m in self.moments])
         errors = chain(
             enumerate(self.shifts), zip(self.from_centers.nearer, self.from_centers.beyond)
         )
@@ -141,9 +150,9 @@ def measure(problem: Problem, answer: Answer, labels: Sequence[int] = ()) -> Mea
         "means", partial(_add_up, stated, arithmetic), given
     ):
         labels += compact(some, k)
-        total = total.plus(sums) if total else sums
+        total = list(map(Moments.plus, total, sums)) if total else sums
     assert total
-    means = tuple(mean or center for mean, center in zip(total.means(arithmetic.divide), stated))
+    means = tuple(m.mean(arithmetic.divide) or center for m, center in zip(total, stated))
     centers = tuple(center or mean for center, mean in zip(stated, means))
 
     rounds = [means, centers] if given and centers != means else [means]
@@ -157,10 +166,10 @@ def measure(problem: Problem, answer: Answer, labels: Sequence[int] = ()) -> Mea
 
 def _add_up(
     centers: Centers, arithmetic: Arithmetic, chunk: Chunk, labels: Sequence[int]
-) -> tuple[Sequence[int], Moments]:
+) -> tuple[Sequence[int], list[Moments]]:
     data = chunk()
     labels = labels or _nearest(data, centers, arithmetic)
-    return labels, Moments.of(data, labels, len(centers))
+    return labels, cluster_moments(data, labels, len(centers))
 
 
 def _nearest(data: Dataset, centers: Centers, arithmetic: Arithmetic) -> list[int]:
@@ -188,9 +197,9 @@ def _strays(data: Dataset, labels: Sequence[int], found: Sequence[int], centers:
     if not rows:
         return strays
     part = data.part(rows)
-    integers, scale = as_integers([*chain(*(c or [0.0] * d for c in centers)), *part.values])
+    exact, scale = integer_rows([*(c or (0.0,) * d for c in centers), *part.points])
     weights, weight_scale = as_integers(part.weights or [1] * len(rows))
-    exact, saving = as_rows(integers, d), 0
+    saving = 0
 
     @cache
     def dot(a: int, b: int) -> int:

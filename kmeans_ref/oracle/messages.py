@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from math import floor, log10
 from typing import TYPE_CHECKING
 
-from ..fast.moments import root
+from ..exact import root
 from ..figures import ALL_DIGITS, as_decimal, counted, digits_to_tell, figure
 from ..lloyd import Number, Row, squared_distance
 from .allowance import WITNESSES, Fault

@@ -11,9 +11,9 @@ from sys import float_info
 from typing import TYPE_CHECKING, Protocol, TypeVar, cast
 
 from ..dataset import Dataset
-from ..files.npy import Npy
 from ..inputs import Listener, Progress, Reader, read_centers, read_data, read_weights, read_whole
 from ..lloyd import Centers, KMeansError, Number, Row
+from ..npy import Npy
 from ..rules import Rules
 from ..rules.arithmetic import Arithmetic, Rounded
 from .allowance import length

@@ -9,7 +9,7 @@ from itertools import repeat
 from math import dist, hypot, inf, isclose, sqrt
 from operator import mul
 
-from ..fast.moments import root
+from ..exact import root
 from .clue import WHOLE, Clue
 from .measures import Measures
 from .mistakes import Way

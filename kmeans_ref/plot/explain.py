@@ -11,6 +11,7 @@ from ..dataset import group
 from ..figures import as_decimal, digits_to_tell, figure
 from ..lloyd import Row, mean, squared_distance
 from ..rules.arithmetic import Fractions, Integers
+from ..text import aligned
 from .charts import decimal
 from .walkthrough import Frame, Walkthrough
 
@@ -66,9 +67,7 @@ def _distances(walk: Walkthrough, before: Frame, frame: Frame) -> Iterator[str]:
             notes.append(f"was in {walk.name(before.labels[i])}")
         joins = f"{walk.name(label)}  ({'; '.join(notes)})" if notes else walk.name(label)
         table.append([walk.point(point), *texts, joins])
-    widths = [max(map(len, column)) for column in zip(*table)]
-    for row in table:
-        yield ("    " + "   ".join(map(str.ljust, row, widths))).rstrip()
+    yield from (f"    {line}" for line in aligned(table, left=len(table[0]), gap=3))
 
 
 def _means(walk: Walkthrough, before: Frame, frame: Frame) -> Iterator[str]:

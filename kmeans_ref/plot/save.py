@@ -9,7 +9,7 @@ from typing import Union
 
 from ..clustering import Clustering
 from ..dataset import Dataset
-from ..files.replace import write_whole
+from ..disk import write_whole
 from ..inputs import Points, Weights, brief, read_path
 from ..lloyd import KMeansError, Number
 from ..rules import Rules

@@ -25,6 +25,7 @@ from ..inputs import (
 )
 from ..lloyd import KMeansError
 from ..rules import Rules
+from ..text import aligned
 from .distinct import Distinct, Found
 from .find import run_all, search
 from .silhouette import EXACT_UP_TO, silhouettes
@@ -77,13 +78,11 @@ class Choice:
         return tuple(notes)
 
     def __str__(self) -> str:
-        lines = [f"{'k':>3}  {'inertia':>12}  silhouette  smallest cluster"]
+        table = [["k", "inertia", "silhouette", "smallest cluster"]]
         for row in self.rows:
             score = "-" if row.silhouette is None else f"{row.silhouette:.3f}"
-            lines.append(
-                f"{row.k:>3}  {row.inertia:>12.6g}  {score:>10}  {figure(row.smallest):>16}"
-            )
-        return "\n".join([*lines, f"Suggested k: {self.k}", *self.notes])
+            table.append([str(row.k), f"{row.inertia:.6g}", score, figure(row.smallest)])
+        return "\n".join([*aligned(table), f"Suggested k: {self.k}", *self.notes])
 
 
 def choose(

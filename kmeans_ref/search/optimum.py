@@ -8,6 +8,7 @@ from typing import cast
 
 from ..clustering import Clustering
 from ..dataset import Sums
+from ..exact import squared_gap
 from ..inputs import Points, Weights, read_data, read_whole
 from ..lloyd import KMeansError
 from ..rules import Rules
@@ -55,7 +56,7 @@ class _BranchAndBound:
 
     def __init__(self, sums: Sums, k: int) -> None:
         points, w = list(zip(*sums.columns)), sums.weights
-        squares = [[sum((x - y) ** 2 for x, y in zip(p, q)) for q in points] for p in points]
+        squares = [[squared_gap(p, q) for q in points] for p in points]
         self.order = [0]
         while rest := [i for i in range(len(points)) if i not in self.order]:  # far ones first
             self.order.append(max(rest, key=lambda i: min(squares[i][j] for j in self.order)))

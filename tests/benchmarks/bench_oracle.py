@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from kmeans_ref import check, kmeans
-from kmeans_ref.files.npy import open_npy
+from kmeans_ref.npy import open_npy
 
 from .baselines import tight
 from .harness import blobs, row, seconds, table

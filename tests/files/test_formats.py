@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from kmeans_ref import KMeansError
-from kmeans_ref.files import text
+from kmeans_ref import KMeansError, disk
 
 from ..cli.conftest import folder, run, run_json  # noqa: F401
 from ..support import need_module
@@ -38,7 +37,7 @@ def test_a_damaged_gz_file_is_refused(damage):
 
 
 def test_the_limits_count_what_a_gz_file_unpacks_to(monkeypatch):
-    monkeypatch.setattr(text, "MAX_CHARACTERS", 10_000)
+    monkeypatch.setattr(disk, "MAX_CHARACTERS", 10_000)
     Path("t.gz").write_bytes(gzip.compress(b"1,2\n" * 3000))
     with pytest.raises(KMeansError, match="over 10,000 characters"):
         run("fit", "t.gz", "-k", 1)

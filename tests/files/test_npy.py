@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from kmeans_ref import KMeansError
-from kmeans_ref.files.npy import open_npy
+from kmeans_ref.npy import open_npy
 
 from ..support import need_module
 

@@ -10,8 +10,8 @@ import sys
 import pytest
 
 from kmeans_ref import KMeansError
+from kmeans_ref.disk import write_all, write_whole
 from kmeans_ref.files.labelled import labelled
-from kmeans_ref.files.replace import write_all, write_whole
 
 from ..support import IRIS, ROOT, cli
 

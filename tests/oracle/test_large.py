@@ -60,9 +60,11 @@ def test_chunks_change_no_report_and_its_measures_are_those_of_the_model(weighte
 
 def test_sums_of_float32_values_are_exact():
     points = [(2.0**100, 0.375), (2.0**-149, -3.0), (-(2.0**100), 2.0**20 + 1), (1.0, 0.0)]
-    found = moments.Moments.of(Dataset.of(points), [0, 0, 0, 2], 3)
+    found = moments.cluster_moments(Dataset.of(points), [0, 0, 0, 2], 3)
     centers = ((0.1, 0.2), (), (3.0, 4.0))
-    assert found.inertia(centers) == model.inertia(points, [0, 0, 0, 2], centers)
+    assert sum(found[j].inertia(centers[j]) for j in (0, 2)) == model.inertia(
+        points, [0, 0, 0, 2], centers
+    )
 
 
 def test_labelling_again_finds_the_nearest_whatever_the_labels_were():
@@ -112,8 +114,8 @@ def misplace(monkeypatch):
 
 def miscount(monkeypatch):
     """Every fast sum leaves out the second half of the rows."""
-    true = moments.Moments.of
-    monkeypatch.setattr(measures.Moments, "of", lambda data, labels, k: true(data, labels[:150], k))
+    true = moments.cluster_moments
+    monkeypatch.setattr(measures, "cluster_moments", lambda data, ls, k: true(data, ls[:150], k))
 
 
 @pytest.mark.parametrize("plant", [misplace, miscount])

@@ -1,14 +1,16 @@
-"""Lines from a file, and a file's text on a terminal."""
+"""Read a file's lines, and write a file whole or not at all."""
 
 from __future__ import annotations
 
+import os
 import re
 import zlib
+from contextlib import suppress
 from io import StringIO
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
-from ..arrays import MAX_CELLS
-from ..lloyd import KMeansError
+from .arrays import MAX_CELLS
+from .lloyd import KMeansError
 
 MAX_CHARACTERS = 500_000_000
 MAX_LINE = 1_000_000
@@ -72,28 +74,64 @@ def source_name(path: str) -> str:
     return "standard input" if path == "-" else path
 
 
-def printable(text: str) -> str:
-    r"""The text, with whatever a terminal would act on spelled out.
-
-    >>> print(printable("Größe\x1b[2J"))
-    Größe\x1b[2J
-    """
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else _spelled(c) for c in text)
-
-
-def quoted(cell: str) -> str:
-    """A cell or a name as a message shows it."""
-    return f'"{cell[:60]}..."' if len(cell) > 63 else f'"{cell}"'
+def check_target(path: str) -> None:
+    """Refuse a path that plainly cannot be written, so that no long run is wasted on it."""
+    if os.path.isdir(path) or not os.path.basename(path):
+        raise KMeansError(f'cannot write "{path}": give the name of a file, not of a folder')
+    if os.path.exists(path):
+        if not os.access(path, os.W_OK):
+            raise KMeansError(f"cannot write {path}: it is read-only")
+    elif not os.path.isdir(os.path.dirname(path) or "."):
+        raise KMeansError(f"cannot write {path}: there is no folder {os.path.dirname(path)}")
 
 
-def is_undecoded(text: str) -> bool:
-    """Whether this holds a byte that the encoding lacks."""
-    return bool(re.search("[\udc80-\udcff]", text))
+def write_whole(path: str, content: bytes) -> None:
+    """Put `content` at `path`. After a failure or a Ctrl-C, what was there is still there."""
+    check_target(path)
+    try:
+        if _is_stream(path):
+            with open(path, "ab") as file:
+                file.write(content)
+        else:
+            _replace(os.path.realpath(path), content)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise KMeansError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _spelled(character: str) -> str:
-    if is_undecoded(character):
-        return f"\\x{ord(character) - 0xDC00:x}"
-    return " " if character in "\xa0\u202f\u3000" else ascii(character)[1:-1]
+def write_all(stream: BinaryIO, content: bytes) -> None:
+    """An unbuffered stream may take only a part, and reports why only when it is given the rest."""
+    rest = memoryview(content)
+    while rest:
+        rest = rest[stream.write(rest) or 0 :]
+
+
+def _is_stream(path: str) -> bool:
+    """A device, a pipe, or a name for a file that the shell has opened: these must stay."""
+    if re.fullmatch(r"/dev/std(out|err)|/(dev|proc/[^/]+)/fd/\d+", os.path.abspath(path)):
+        return True
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
+def _replace(target: str, content: bytes) -> None:
+    draft = os.path.join(os.path.dirname(target), f".kmeans-ref-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            with suppress(OSError):  # there may be no old file, or no permissions on this disk
+                _copy_rights(os.stat(target), draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    finally:
+        with suppress(FileNotFoundError):
+            os.remove(draft)
+
+
+def _copy_rights(old: os.stat_result, draft: str) -> None:
+    if hasattr(os, "chown"):  # a member may keep the group, but only root may keep the owner
+        for owner, group in (-1, old.st_gid), (old.st_uid, -1):
+            with suppress(OSError):
+                os.chown(draft, owner, group)
+    os.chmod(draft, old.st_mode & 0o777)

@@ -17,7 +17,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO, Union
 
-from ..lloyd import KMeansError
+from .lloyd import KMeansError
 
 Values = Union["array[int]", "array[float]"]
 
