@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 
 
 def add_plot_option(parser: ArgumentParser, page: bool = True) -> None:
-    explanation = "draw the result" + ", or write a page that steps through the run" * page
-    parser.add_argument("--plot", metavar="X.png|svg" + "|html" * page, help=explanation)
+    also, html = (", or write a page that steps through the run", "|html") if page else ("", "")
+    parser.add_argument("--plot", metavar=f"X.png|svg{html}", help=f"draw the result{also}")
 
 
 def add_explain_option(parser: ArgumentParser) -> None:
@@ -74,7 +74,8 @@ def after_choose(args: Namespace, choice: Choice) -> None:
     if args.plot:
         from ..plot.charts import Style
 
-        draw(choice, Style(notes=["The columns are standardized."] * args.standardize), args.plot)
+        notes = ["The columns are standardized."] if args.standardize else []
+        draw(choice, Style(notes=notes), args.plot)
 
 
 def is_page(path: str | None) -> bool:
