@@ -9,19 +9,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import repeat
-from operator import add, itemgetter, sub
+from operator import add, sub
 from struct import unpack_from
 
-from ..dataset import Dataset, Totals, group
-from ..lloyd import Centers, Number
-from .lanes import DOUBT, SAMPLE, Lanes, Products, in_lanes
+from ..dataset import Dataset, group
+from ..exact import Totals
+from ..lloyd import Centers
+from .lanes import DOUBT, Lanes, Products, in_lanes
 from .scan import Scan, labels_in, point_by_point
+from .tree import Tree
 
 
 class Blocks(Scan):
-    def __init__(self, data: Dataset, size: int) -> None:
+    def __init__(self, data: Dataset, size: int, tree: Tree | None = None) -> None:
         super().__init__(data)
-        groups = cut(data.columns(), size)
+        groups = (tree or Tree(data.columns())).groups(size)
         self.blocks = [lanes for rows in groups for lanes in in_lanes(data.points, rows)]
         self._packed: list[int] = []  # the labels of each block, as its lanes last gave them
         self._totals: list[Totals] = []
@@ -73,35 +75,3 @@ def _news(block: Lanes, old: int, new: int) -> Iterator[tuple[int, int]]:
         labels, at = new.to_bytes(size, "little"), 0
         while at := marks.find(0x80, at) + 1:  # just past the top byte of a marked lane
             yield block.rows[at // 4 - 1], unpack_from("<I", labels, at - 4)[0]
-
-
-def cut(columns: Sequence[Sequence[Number]], size: int) -> Iterator[list[int]]:
-    """Groups of at most `size` row numbers, made by halving across the widest dimension."""
-    pending = [list(range(len(columns[0])))]
-    while pending:
-        rows = pending.pop()
-        if len(rows) <= size:
-            yield rows
-            continue
-        samples = list(map(itemgetter(*rows[:: len(rows) // SAMPLE + 1]), columns))
-        widths = [max(sample) - min(sample) for sample in samples]
-        axis = widths.index(max(widths))
-        column, sample, total = columns[axis], samples[axis], sum(samples[axis])
-        # The first value from the mean up. No division, as integers here may outgrow any double.
-        middle = min([x for x in sample if x * len(sample) >= total], default=sample[0])
-        halves = split(rows, column, middle)
-        if min(map(len, halves)) <= len(rows) // SAMPLE:
-            rows.sort(key=column.__getitem__)  # slower, but it always halves
-            halves = [rows[: len(rows) // 2], rows[len(rows) // 2 :]]
-        pending += halves
-
-
-def split(rows: list[int], column: Sequence[Number], middle: Number) -> list[list[int]]:
-    """The row numbers whose value is below `middle`, and the others."""
-    below, others = [], []
-    for i in rows:
-        if column[i] < middle:
-            below.append(i)
-        else:
-            others.append(i)
-    return [below, others]

@@ -26,6 +26,7 @@ from math import ceil, dist, floor, frexp, sqrt
 from operator import itemgetter, mul, sub
 
 from ..lloyd import Number, Row
+from .tree import SAMPLE
 
 Products = dict[int, tuple[list[int], int]]  # for some centers: the slopes, and their product
 
@@ -34,9 +35,8 @@ ZERO = 2**29  # added to every score, so that no lane is negative
 DOUBT = 1 << 30  # set in a label that the grid cannot decide
 HUGE = 1e120  # between 1 / HUGE and HUGE, products of two lengths neither overflow nor vanish
 SLACK = 1 + 2.0**-40  # ample: `math.dist` is off by a few parts in 2**53
-SAMPLE = 32  # points enough to see a block's shape
 FAR = 100  # times the usual distance: a point nearer than this leaves the grid fine enough
-FEW = 8  # dimensions: in more, a box rules out hardly a center that the ball does not
+BOX_DIMENSIONS = 8  # in more than these, a box rules out hardly a center that the ball does not
 
 
 def pack(values: Sequence[int], code: str) -> int:
@@ -83,7 +83,7 @@ class Lanes:
     def __init__(self, points: list[Row], rows: Sequence[int]) -> None:
         self.rows = rows
         columns = list(zip(*points))
-        self.few = few = len(columns) <= FEW
+        self.few = few = len(columns) <= BOX_DIMENSIONS
         seen = columns if few else zip(*points[:: len(points) // SAMPLE + 1])
         ends = [(min(column), max(column)) for column in seen]
         self.middle = tuple([low / 2 + high / 2 for low, high in ends])

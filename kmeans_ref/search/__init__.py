@@ -1,10 +1,21 @@
 """Finding good clusters when only k is given, and finding k.
 
-One idea: propose on a small table of small integers, where lanes make a try cheap and every machine
-agrees, and let Lloyd settle the proposal exactly on the data. Rounding can then cost a little
-quality, but can never break a promise.
+Lloyd's algorithm stops at the first local minimum that it meets. The search looks further:
 
-find.py runs a search on the points of distinct.py. coreset.py makes the small table, on which
-seeding.py picks a start and refine.py tries the swaps of swaps.py. optimum.py and line.py prove the
-best; choose.py compares values of k by silhouette.py.
+1. Merge equal rows and sort the rest, so that their order cannot matter (distinct.py).
+2. If the table is large, cut it into a few hundred cells of nearby points. Their weighted means are
+   the coreset, a small table that stands in for the large one in the next three steps (coreset.py).
+3. Pick k starting centers by k-means++ (seeding.py).
+4. Run Lloyd from there until the centers rest (distinct.py).
+5. Try swaps. A swap moves one center onto some point and lets the clusters settle. Keep the best
+   clusters seen, and stop when many swaps in a row have failed (refine.py, patches.py, swaps.py).
+6. If a coreset stood in, run Lloyd once on all the data, from those centers (momentum.py).
+
+find.py puts these steps together. Seeding and most swaps work on points that are rounded to small
+integers (grid.py), which is quick, and is the same on every machine. They only propose centers.
+Every search ends with Lloyd in exact arithmetic on the real data, so rounding can cost a little
+quality but cannot make the result wrong.
+
+optimum.py and line.py find the proved best clustering, where that is feasible. choose.py compares
+values of k, with the help of silhouette.py and structure.py.
 """

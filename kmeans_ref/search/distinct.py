@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from dataclasses import replace
 from fractions import Fraction
-from itertools import compress, count, repeat
+from functools import cached_property
+from itertools import compress, count, islice, repeat
 from typing import NamedTuple, cast
 
 from ..clustering import Clustering
-from ..dataset import Dataset, as_integers, as_rows
+from ..dataset import Dataset
+from ..exact import as_integers, integer_rows, squared_gap
+from ..fast import fastest_scan
 from ..fast.scan import Scan
+from ..fast.tree import Tree
 from ..inputs import Listener, Progress
 from ..lloyd import Centers, KMeansError, Number, Row
 from ..rules import Rules, Stop, passes, scan_for
-from .coreset import Coreset
+from .coreset import Coreset, coreset_size
+from .momentum import with_momentum
 
 
 class Found(NamedTuple):
@@ -49,6 +53,7 @@ class Distinct:
         values = [x + 0 for i in self._kept for x in rows[i]]
         self.data = Dataset(values, d, [tally[i] for i in self._kept] if max(tally) > 1 else None)
         self._coresets: dict[int, Coreset] = {}
+        self._stand_ins: dict[int, Distinct] = {}
         self._scan: Scan | None = None
 
     def __len__(self) -> int:
@@ -61,34 +66,64 @@ class Distinct:
                 "weight; ask for fewer clusters"
             )
 
+    @cached_property
+    def _tree(self) -> Tree:
+        """The cuts that the coreset and the scan share. In integers, every Python cuts alike."""
+        return Tree(self.data.sums.columns)
+
     def coreset(self, size: int) -> Coreset:
         if size not in self._coresets:
-            self._coresets[size] = Coreset.of(self.data.sums, size)
+            self._coresets[size] = Coreset.of(self.data.sums, self._tree, size)
         return self._coresets[size]
+
+    def stand_in(self, k: int) -> Distinct:
+        """The table on which to search for k clusters: the coreset, or this one if it is small."""
+        size = coreset_size(len(self), k)
+        if size == len(self):
+            return self
+        if size not in self._stand_ins:
+            means = self.coreset(size).means(self.rules.arithmetic.divide)
+            self._stand_ins[size] = Distinct(means, self.rules, self.accelerate)
+        return self._stand_ins[size]
 
     def scan(self, k: int) -> Scan:
         """A scan for one thread. Only its set-up is shared, since the original is never used."""
+        if not self._scan and self.accelerate and self.rules.name == "default":
+            self._scan = fastest_scan(self.data, max(k, 2), self._tree)
         self._scan = self._scan or scan_for(self.data, max(k, 2), self.rules, self.accelerate)
         return copy(self._scan)
+
+    def points(self, indices: Iterable[int]) -> Centers:
+        """The points with these indices, as centers."""
+        return self.means([i] for i in indices)
 
     def means(self, groups: Iterable[Sequence[int]]) -> Centers:
         """The exact means of these groups of points, none of them empty."""
         return tuple(cast(Row, self.rules.arithmetic.mean(self.data, group)) for group in groups)
 
-    def descend(self, centers: Centers, progress: Listener | None = None) -> Found:
+    def descend(
+        self, centers: Centers, progress: Listener | None = None, *, momentum: bool = False
+    ) -> Found:
         """Run Lloyd until the centers rest in sorted order, with no cluster empty.
 
         Sorting can flip a tie, and a filled cluster draws points, so either calls for another run.
+        With `momentum`, the first passes take longer steps, and plain ones finish the run.
         """
         cap, made = self.rules.max_iterations, 0
         scan, centers = self.scan(len(centers)), tuple(sorted(centers))
+
+        def follow(steps: Iterable[Centers]) -> None:
+            """Take these passes, as far as the cap allows."""
+            nonlocal centers, made
+            for means in islice(steps, cap and cap - made):
+                centers, made = means, made + 1
+                if progress:
+                    progress(Progress("lloyd", made, cap))
+
+        if momentum:
+            follow(with_momentum(scan, centers))
         while True:
-            if made != cap:
-                rules = replace(self.rules, max_iterations=cap and cap - made)
-                for _, means, _ in passes(scan, centers, rules):
-                    centers, made = means, made + 1
-                    if progress:
-                        progress(Progress("lloyd", made, cap))
+            follow(means for _, means, _ in passes(scan, centers, self.rules))
             labels = scan.labels(centers)
             mended = tuple(sorted(self._refill(centers, labels)))
             if mended == centers:
@@ -102,14 +137,14 @@ class Distinct:
         kept = tuple(centers[j] for j in sorted(set(labels)))
         if len(kept) == len(centers):
             return kept
-        integers, _ = as_integers([*self.data.values, *(x for center in centers for x in center)])
-        rows, n = as_rows(integers, self.data.dimensions), len(self)
+        rows, _ = integer_rows([*self.data.points, *centers])
+        n = len(self)
         errors = [
-            weight * sum([(x - c) * (x - c) for x, c in zip(point, rows[n + label])])
+            weight * squared_gap(point, rows[n + label])
             for weight, point, label in zip(self.data.sums.weights, rows, labels)
         ]
         worst = sorted(range(n), key=errors.__getitem__, reverse=True)
-        return kept + self.means([i] for i in worst[: len(centers) - len(kept)])
+        return kept + self.points(worst[: len(centers) - len(kept)])
 
     def clustering(self, found: Found) -> Clustering[Number]:
         """Carry a result back to the rows that these points came from."""

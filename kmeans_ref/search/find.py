@@ -11,7 +11,7 @@ from ..inputs import Listener, Progress
 from ..lloyd import Centers
 from ..rules import Rules
 from .distinct import Distinct, Found
-from .refine import refined
+from .refine import search_from
 from .seeding import STARTS, plus_plus
 
 if TYPE_CHECKING:
@@ -32,17 +32,20 @@ def search(
 ) -> Found:
     """One search. Each restart has its own random numbers, so it can run anywhere."""
     random = Random(seed << 64 | restart)
-    seeds = range(k) if k == len(distinct) else STARTS[start](distinct, k, random, progress)
-    found = distinct.descend(distinct.means([i] for i in seeds), progress)
-    return refined(distinct, found, random, progress) if refine else found
+    every_point = k == len(distinct)
+    seeds = (
+        distinct.points(range(k)) if every_point else STARTS[start](distinct, k, random, progress)
+    )
+    if not refine:
+        return distinct.descend(seeds, progress)
+    return search_from(distinct, seeds, random, progress)
 
 
 def first_start(data: Dataset, k: int, seed: int, rules: Rules) -> Centers:
     """The k-means++ centers from which the first search starts."""
     distinct = Distinct(data, rules)
     distinct.require(k)
-    seeds = plus_plus(distinct, k, Random(seed << 64), None)
-    return distinct.means([i] for i in sorted(seeds))
+    return tuple(sorted(plus_plus(distinct, k, Random(seed << 64), None)))
 
 
 def run_all(

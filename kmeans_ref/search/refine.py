@@ -1,136 +1,88 @@
-"""Refinement: look beyond the local minimum where Lloyd stopped, and keep only what is better.
-
-Effort is counted in lanes handled. By the clock, it would differ from run to run.
-"""
+"""Refinement: get past the local minimum where Lloyd stops, and keep only what is better."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from math import isqrt
-from operator import mul
+from fractions import Fraction
 from random import Random
 
 from ..dataset import group
-from ..fast.lanes import unpack
-from ..inputs import Listener, Progress
-from .coreset import WEIGHT, Distances, Grid, coreset_size, draw
+from ..exact import integer_rows, squared_gap
+from ..inputs import Listener
+from ..lloyd import Centers
 from .distinct import Distinct, Found
+from .grid import Grid
 from .line import best_runs
-from .seeding import COARSE
-from .swaps import Patch
+from .patches import patience_for, try_swaps
 
-PATCH = 14  # clusters: a swap seldom disturbs more, and its time grows with the patch
-EFFORT = 20_000_000  # for each center: some 40 ms, after which a small table gains little
-LEEWAY = 50_000  # on a line, points times k that are solved as quickly as they are searched
+LEEWAY = 50_000  # Up to this many points times k, a line is solved as quickly as it is searched.
+LARGE_GAIN = Fraction(1, 20)  # Smaller shares of the inertia are left to the quick swaps.
 
 
-def refined(
-    distinct: Distinct, found: Found, random: Random, progress: Listener | None = None
+def refined(distinct: Distinct, found: Found, random: Random) -> Found:
+    """Search on from a clustering that is already there, and keep the better of the two."""
+    return _better(found, search_from(distinct, found.centers, random, None))
+
+
+def search_from(
+    distinct: Distinct, seeds: Centers, random: Random, progress: Listener | None
 ) -> Found:
-    """A clustering at least as good as `found`."""
-    n, d, k = len(distinct), distinct.data.dimensions, len(found.centers)
+    """Descend and swap on a small table. If that was a coreset, descend once on all the data."""
+    k = len(seeds)
+    if k in (1, len(distinct)):  # There is only one such clustering.
+        return distinct.descend(seeds, progress)
+    table, on_line = distinct.stand_in(k), distinct.data.dimensions == 1
+    if on_line and len(distinct) * k <= LEEWAY:
+        return distinct.descend(distinct.means(best_runs(distinct.data.sums, k)), progress)
 
-    def best_with(clusters: Iterable[Sequence[int]]) -> Found:
-        """Let Lloyd settle a proposal on the real data, and judge it by the true inertia."""
-        other = distinct.descend(distinct.means(clusters), progress)
-        return other if other.inertia < found.inertia else found
+    found = _after_exact_swaps(table, table.descend(seeds, progress), progress)
+    patience = patience_for(len(table), k, on_coreset=table is not distinct)
+    found = _after_grid_swaps(table, found, patience, random, progress)
+    if table is not distinct:
+        found = distinct.descend(found.centers, progress, momentum=True)
 
-    if k in (1, n):
-        return found
-    if d == 1 and n * k <= LEEWAY:
-        return best_with(best_runs(distinct.data.sums, k))
-
-    coreset, before = distinct.coreset(coreset_size(n, k)), found.inertia
-    cells, exact = coreset.cells, len(coreset.cells) == n
-    groups = group([found.labels[cell[len(cell) // 2]] for cell in cells], k)
-    for members in groups:
-        if not members:
-            members.append(max(groups, key=len).pop())
-    # Past 20 centers, effort grows as √k. A large table gets about what its first run took.
-    effort = max(EFFORT * min(k, isqrt(20 * k)), n * d * (1000 + 10 * k))
-    # Close minima multiply with k. Single points can tell them apart, but cells cannot. And few
-    # points, or clusters of very few, leave few swaps to try.
-    patience = max(30, min(30 + k**4 // 20 if exact else k * k, 5 * n, n * (n - k) // k))
-    if _improve(coreset.grid(before), groups, effort, patience, random, progress) or exact:
-        found = best_with([i for cell in members for i in cells[cell]] for members in groups)
-    # Under weights this uneven, a grid overrates the light points by far. So the lightest cluster
-    # gives up its center, which comes back as an empty twin, and goes to the point served worst.
-    while min(coreset.weights) * WEIGHT * COARSE < sum(coreset.weights):
-        ranked = sorted(zip(distinct.scan(k).totals(found.centers), found.centers))
-        fewer = distinct.descend(tuple(center for _, center in ranked[1:]), progress).centers
-        if (other := distinct.descend(fewer + fewer[:1], progress)).inertia >= found.inertia:
-            break
-        found = other
-    if found.inertia * COARSE < before:
-        return refined(distinct, found, random, progress)
-
-    if d == 1:
+    if on_line:  # The line is too long to solve, but the best cuts near these are cheap to find.
         cuts = [bisect_left(found.labels, j) for j in range(1, k)]
-        found = best_with(best_runs(distinct.data.sums, k, cuts, LEEWAY // k))
+        runs = best_runs(distinct.data.sums, k, cuts, LEEWAY // k)
+        found = _better(found, distinct.descend(distinct.means(runs), progress))
     return found
 
 
-def _improve(
-    grid: Grid,
-    groups: list[list[int]],
-    effort: int,
-    patience: int,
-    random: Random,
-    progress: Listener | None,
-) -> bool:
-    """Change `groups` by swaps, until so many in a row have failed. Whether any swap paid."""
-    k, d = len(groups), len(grid.points[0])
-    work, failures, paid = 0, 0, False
-    patches = _patches(grid, groups, random) if 2 * k > 3 * PATCH else [list(range(k))]
-    for clusters in patches:
-        members = [i for j in clusters for i in groups[j]]
-        patch = Patch(grid.part(members), len(clusters))
-        swaps = patch.swaps([label for label, j in enumerate(clusters) for _ in groups[j]], random)
-        effort += 0 if work else patch.work  # however wide the table, some is left for swaps
-        least, best = next(swaps)
-        # Many short stays beat a few long ones. This one takes about as long as its set-up.
-        for inertia, labels in islice(swaps, PATCH + d if len(clusters) < k else None):
-            failures += 1
-            if inertia < least:
-                least, best, failures, paid = inertia, labels, 0, True
-            if failures >= patience or work + patch.work >= effort:
-                break
-            if progress:
-                progress(Progress("refining", work + patch.work, effort))
-        for j, part in zip(clusters, group(best, len(clusters))):
-            groups[j] = [members[i] for i in part]
-        work += patch.work
-        if failures >= patience or work >= effort:
-            break
-    return paid
+def _after_exact_swaps(table: Distinct, found: Found, progress: Listener | None) -> Found:
+    """Move the center that is cheapest to lose onto the point served worst, while that pays well.
 
-
-def _patches(grid: Grid, groups: list[list[int]], random: Random) -> Iterator[list[int]]:
-    """Two kinds in turn: one lets a center cross the table, and the other mends one place."""
-    k = len(groups)
+    These swaps are slow, but they need no grid. So they give far outliers and huge weights their
+    own centers, however extreme those are, and the grid can then be fine enough for the rest.
+    """
     while True:
-        centers, errors, weights = zip(*[_summary(grid.part(members)) for members in groups])
-        distances = Distances(centers)
-        nearest, losses = [], []
-        for center, weight in zip(centers, weights):
-            gaps = unpack(distances.to(center), k, "Q")
-            nearest.append(sorted(range(k), key=gaps.__getitem__)[:PATCH])
-            losses.append(weight * gaps[nearest[-1][1]])
-        needy = sorted(range(k), key=errors.__getitem__, reverse=True)
-        spare = sorted(range(k), key=losses.__getitem__)
-        for _ in range(k // PATCH):
-            # One to three of each, with their neighbors. A cubed ticket favors the first ranks.
-            ranks = [needy, spare] * (1 + int(3 * random.random()))
-            hubs = [nearest[rank[int(k * (u := random.random()) * u * u)]] for rank in ranks]
-            yield list(dict.fromkeys(chain.from_iterable(zip(*hubs))))[:PATCH]
-            yield nearest[draw([error + 1 for error in errors], [random.random()])[0]]
+        spare = _cheapest_to_lose(table, found.centers)
+        others = table.descend(found.centers[:spare] + found.centers[spare + 1 :], progress).centers
+        # A twin of the first center gets no points, so `descend` moves it to the worst one.
+        other = table.descend(others + others[:1], progress)
+        if found.inertia - other.inertia <= found.inertia * LARGE_GAIN:
+            return _better(found, other)
+        found = other
 
 
-def _summary(cluster: Grid) -> tuple[tuple[int, ...], int, int]:
-    """The center, error and weight."""
-    weight = sum(cluster.weights)
-    weighted = [(list(map(mul, cluster.weights, x)), x) for x in zip(*cluster.points)]
-    error = sum(sum(map(mul, wx, x)) - sum(wx) ** 2 // weight for wx, x in weighted)
-    return tuple(sum(wx) // weight for wx, _ in weighted), error, weight
+def _cheapest_to_lose(table: Distinct, centers: Centers) -> int:
+    """The cluster whose points could all go to the next center at the least cost."""
+    rows, _ = integer_rows(centers)
+    costs = [
+        weight * min([squared_gap(row, other) for other in rows[:j] + rows[j + 1 :]])
+        for j, (row, (weight, *_)) in enumerate(zip(rows, table.scan(len(rows)).totals(centers)))
+    ]
+    return costs.index(min(costs))
+
+
+def _after_grid_swaps(
+    table: Distinct, found: Found, patience: int, random: Random, progress: Listener | None
+) -> Found:
+    """Try many quick swaps on a grid, and let Lloyd settle the best of them on the table itself."""
+    grid, groups = Grid.of(table.data.sums, found.inertia), group(found.labels, len(found.centers))
+    try_swaps(grid, groups, patience, random, progress)
+    return _better(found, table.descend(table.means(groups), progress))
+
+
+def _better(found: Found, other: Found) -> Found:
+    """The clustering with less inertia, or the first if they tie."""
+    return other if other.inertia < found.inertia else found

@@ -6,43 +6,55 @@ from random import Random
 
 from ..fast.lanes import lowest, pack, unpack
 from ..inputs import Listener, Progress
-from .coreset import Distances, coreset_size, draw
+from ..lloyd import Centers
+from .coreset import draw
 from .distinct import Distinct
+from .grid import Distances, Grid
 
-COARSE = 2**14  # once the inertia has fallen by this factor, distances are a few steps of the grid
+# Once the inertia has fallen by this factor, the distances that are left are only a few steps of
+# the grid, so it is time to make a finer one.
+COARSE = 2**14
 
 
-def plus_plus(distinct: Distinct, k: int, random: Random, progress: Listener | None) -> list[int]:
-    """Greedy k-means++ on the coreset: draw a few cells where the error is, and keep the best."""
-    coreset = distinct.coreset(coreset_size(len(distinct), k))
-    cells, n = coreset.cells, len(coreset.cells)
-    chosen, tops = draw(coreset.weights, [random.random()]), pack([1 << 63] * n, "Q")
-    grid = coreset.grid()
+def plus_plus(distinct: Distinct, k: int, random: Random, progress: Listener | None) -> Centers:
+    """Greedy k-means++: for each center, draw a few points by their error, and keep the best.
+
+    On a large table, the points are those of its coreset.
+    """
+    table = distinct.stand_in(k)
+    sums, n = table.data.sums, len(table)
+    chosen, tops = draw(sums.weights, [random.random()]), pack([1 << 63] * n, "Q")
+    grid = Grid.of(sums)
     while len(chosen) < k:
         distances, points = Distances(*grid), grid.points
         errors = lowest([distances.to(points[i]) for i in chosen], tops)
         first = inertia = _total(errors, n)
-        if not first:  # weights or scales so far apart that no grid shows the other cells
-            chosen = _fill(coreset.weights, chosen, k, random)
+        if not first:  # The scales are so far apart that no grid shows the other points.
+            chosen = _fill(sums.weights, chosen, k, random)
         while len(chosen) < k and inertia * COARSE > first:
             if progress:
                 progress(Progress("seeding", len(chosen), k))
-            tickets = [random.random() for _ in range(2 + k.bit_length() * 2 // 3)]  # 2 + ln k
-            drawn = draw(unpack(errors, n, "Q"), tickets)
+            drawn = draw(unpack(errors, n, "Q"), [random.random() for _ in range(_candidates(k))])
             after = [lowest([errors, distances.to(points[i])], tops) for i in drawn]
             inertia, best, errors = min(zip([_total(lanes, n) for lanes in after], drawn, after))
             chosen.append(best)
-        if len(chosen) < k:
-            grid = coreset.grid(distinct.scan(k).inertia(distinct.means(cells[i] for i in chosen)))
-    return [cells[i][len(cells[i]) // 2] for i in chosen]
+        if len(chosen) < k:  # The far points have their centers, and the rest need a finer grid.
+            grid = Grid.of(sums, table.scan(k).inertia(table.points(chosen)))
+    return table.points(chosen)
 
 
-def at_random(distinct: Distinct, k: int, random: Random, progress: Listener | None) -> list[int]:
+def at_random(distinct: Distinct, k: int, random: Random, progress: Listener | None) -> Centers:
     """Draw each center by weight alone."""
-    return _fill(distinct.data.sums.weights, [], k, random)
+    return distinct.points(_fill(distinct.data.sums.weights, [], k, random))
+
+
+def _candidates(k: int) -> int:
+    """About 2 + ln k, the usual number, but in integers so that every machine agrees."""
+    return 2 + k.bit_length() * 2 // 3
 
 
 def _fill(weights: list[int], chosen: list[int], k: int, random: Random) -> list[int]:
+    """Draw further points by weight, until k different ones are chosen."""
     while len(chosen) < k:
         odds = list(weights)
         for i in chosen:

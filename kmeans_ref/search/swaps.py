@@ -20,13 +20,20 @@ from typing import NamedTuple
 
 from ..dataset import group
 from ..fast.lanes import lowest, unpack
-from .coreset import WEIGHT, Distances, Grid, draw
+from .coreset import draw
+from .grid import WEIGHT, Distances, Grid
 
 LANE = 2**64 - 1
-UNIT = WEIGHT << 9  # a cost is a squared distance times this, so dividing by W loses little
-HOPE = 3  # drop a swap that this many more sweeps, as good as its last one, would not redeem
-SLIP = 0.15  # of a mean cluster's error: a swap may lose up to this, to climb out of a minimum
-CALL = 300  # an operation on lanes takes as long as this many more lanes would
+UNIT = WEIGHT << 9  # A cost is a squared distance times this, so dividing by W loses little.
+HOPE = 3  # A swap is dropped if this many more sweeps, as good as its last one, would not save it.
+SLIP = 0.15  # To climb out of a minimum, a swap may lose this share of an average cluster's error.
+CALL = 300  # Python's overhead for one operation takes as long as the work on this many lanes.
+
+# Swaps take these turns in sending a center to a point. Most go to a cluster that is drawn by its
+# error, since a second center gains most there. Some stay in their own cluster, which finds better
+# borders between the same clusters. One goes to the point that is served worst, which may be best
+# alone, and which chance would seldom pick.
+TURNS = ["worst point"] + 6 * ["needy cluster"] + 3 * ["own cluster"]
 
 
 class State(NamedTuple):
@@ -59,6 +66,7 @@ class Patch:
         self.tags = [j * self.ones for j in range(k)]
         self.low = self.ones * (2 ** k.bit_length() - 1)
         self.high, self.tops = self.ones * LANE ^ self.low, self.ones << 63
+        # A row of distances takes two operations for each dimension, and about ten more.
         self.work = n * (2 * len(grid.points[0]) + 10) * (n + CALL)
 
     def state(self, labels: Sequence[int]) -> State:
@@ -82,29 +90,30 @@ class Patch:
             inertia = sum(state.errors)
             yield inertia, state.labels
             trial, bar = state.copy(), inertia + int(inertia * SLIP * random.random() / self.k)
-            self._move(trial, self._swapped(state, number, random), only_gains=False)
+            moved = int(random.random() * self.k)
+            point = self._destination(state, moved, TURNS[number % len(TURNS)], random)
+            costs = state.costs[:]
+            costs[moved] = self.distances[point] * UNIT & self.high | self.tags[moved]
+            self._move(trial, costs, only_gains=False)
             if all(trial.sizes) and self._settle(trial, bar, inertia):
                 state = trial
 
-    def _swapped(self, state: State, number: int, random: Random) -> list[int]:
-        """The costs, with one center put on a point. Most swaps go where the error is, and three
-        in ten stay in their own cluster, to find new borders between the same ones."""
-        gone = host = int(random.random() * self.k)
-        if number % 10 == 0:  # the point served worst may be best alone, and is seldom drawn
-            own = unpack(lowest(state.costs, self.tops), len(self.weights), "Q")
-            i = max(zip(map(mul, self.weights, own), count()))[1]
-        else:
-            if number % 10 < 7 and any(state.errors):
-                (host,) = draw(state.errors, [random.random()])
-            i = -1
-            for _ in range(1 + int(random.random() * state.sizes[host])):
-                i = state.labels.index(host, i + 1)
-        costs = state.costs[:]
-        costs[gone] = self.distances[i] * UNIT & self.high | self.tags[gone]
-        return costs
+    def _destination(self, state: State, moved: int, turn: str, random: Random) -> int:
+        """The point onto which a swap puts the center of the cluster `moved`."""
+        if turn == "worst point":
+            costs = unpack(lowest(state.costs, self.tops), len(self.weights), "Q")
+            return max(zip(map(mul, self.weights, costs), count()))[1]
+        host = moved
+        if turn == "needy cluster" and any(state.errors):
+            (host,) = draw(state.errors, [random.random()])
+        members = [i for i, label in enumerate(state.labels) if label == host]
+        return members[int(random.random() * len(members))]
 
     def _settle(self, state: State, bar: int, known: int) -> bool:
-        """Make moves until none pays. Whether the inertia ends below the bar."""
+        """Make moves until none pays, and say whether the inertia ends below the bar.
+
+        An inertia equal to `known` means that the moves have undone the swap.
+        """
         now = sum(state.errors)
         while True:
             for j, m in enumerate(state.sizes):
@@ -115,7 +124,7 @@ class Patch:
                     state.costs[j] = cost & self.high | self.tags[j]
             self._move(state, state.costs, only_gains=True)
             before, now = now, sum(state.errors)
-            if now == known:  # back where it was
+            if now == known:
                 return False
             if now == before or now - bar > HOPE * (before - now):
                 return now < bar
@@ -143,4 +152,4 @@ class Patch:
             weights[b], pairs[b], errors[b], costs[b] = weight_b, pairs_b, error_b, 0
             sums[a], masks[a], sizes[a] = sums[a] - self.weighted[i], masks[a] ^ lane, sizes[a] - 1
             sums[b], masks[b], sizes[b] = sums[b] + self.weighted[i], masks[b] ^ lane, sizes[b] + 1
-        self.work += 5 * steps * (len(labels) + CALL)
+        self.work += 5 * steps * (len(labels) + CALL)  # Each step is about five operations.

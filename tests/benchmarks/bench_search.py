@@ -83,24 +83,11 @@ def against_optimum(seed):
         row(name, fits, f"{hits / fits:.1%}")
 
 
-def against_release(seed):
-    columns = "seconds", "x sooner than 0.1.0", "inertia over 0.1.0's", "over scikit-learn's"
-    table("Searches beside 0.1.0, and scikit-learn with 10 starts", "data", "k", *columns)
-    flower = datasets.load_sample_image("flower.jpg").reshape(-1, 3).tolist()
-    far = blobs(50_000, 3, 10, seed) + squares(10, [(500, 0, 0), (0, -400, 300)], seed)
+def compare(title, searches, seed):
+    columns = "seconds", "x sooner than 0.2.0", "inertia over 0.2.0's", "over scikit-learn's"
+    table(f"{title} beside 0.2.0, and scikit-learn with 10 starts", "data", "k", *columns)
     ratios = []
-    for name, points, ks in [
-        ("R's quakes, 1,000 x 5", r_table("scale(quakes)"), (8, 25, 100)),
-        ("R's EuStockMarkets, 1,860 x 4", r_table("EuStockMarkets"), (12, 50)),
-        ("breast cancer, 569 x 30", datasets.load_breast_cancer().data.tolist(), (10, 30)),
-        ("digits, 1,797 x 64", datasets.load_digits().data.tolist(), (10, 20)),
-        ("a photograph's pixels, 30,000 x 3", Random(seed).sample(flower, 30_000), (8, 32)),
-        ("20 overlapping blobs, 10,000 x 4", blobs(10_000, 4, 20, seed, 1.5), (8, 20)),
-        ("50 blobs, 10,000 x 8", blobs(10_000, 8, 50, seed), (50,)),
-        ("10 blobs and 2 far groups of 5, 50,010 x 3", far, (12,)),
-        ("8 overlapping blobs, 100,000 x 4", blobs(100_000, 4, 8, seed, 2), (8,)),
-        ("100 blobs, 100,000 x 2", blobs(100_000, 2, 100, seed, 0.15), (100,)),
-    ]:
+    for name, points, ks in searches:
         for k in ks:
             (ours, took), (old, old_took) = beside_release("kmeans", points, k, seed=seed)
             ratios.append((old_took / took, ours / old, ours / ten_starts(points, k, seed)))
@@ -109,6 +96,41 @@ def against_release(seed):
     means = (f"{geometric_mean(column):.4f}" for column in inertias)
     row("geometric mean", "", "", geometric_mean(sooner), *means)
     row("worst", "", "", min(sooner), *(f"{max(column):.4f}" for column in inertias))
+
+
+def pixels(image, n, seed):
+    return Random(seed).sample(datasets.load_sample_image(image).reshape(-1, 3).tolist(), n)
+
+
+def against_release(seed):
+    far = blobs(50_000, 3, 10, seed) + squares(10, [(500, 0, 0), (0, -400, 300)], seed)
+    searches = [
+        ("R's quakes, 1,000 x 5", r_table("scale(quakes)"), (8, 25, 100)),
+        ("R's EuStockMarkets, 1,860 x 4", r_table("EuStockMarkets"), (12, 50)),
+        ("breast cancer, 569 x 30", datasets.load_breast_cancer().data.tolist(), (10, 30)),
+        ("digits, 1,797 x 64", datasets.load_digits().data.tolist(), (10, 20)),
+        ("a photograph's pixels, 30,000 x 3", pixels("flower.jpg", 30_000, seed), (8, 32)),
+        ("20 overlapping blobs, 10,000 x 4", blobs(10_000, 4, 20, seed, 1.5), (8, 20)),
+        ("50 blobs, 10,000 x 8", blobs(10_000, 8, 50, seed), (50,)),
+        ("10 blobs and 2 far groups of 5, 50,010 x 3", far, (12,)),
+        ("8 overlapping blobs, 100,000 x 4", blobs(100_000, 4, 8, seed, 2), (8,)),
+        ("100 blobs, 100,000 x 2", blobs(100_000, 2, 100, seed, 0.15), (100,)),
+    ]
+    compare("Searches", searches, seed)
+
+
+def large_fits(seed):
+    searches = [
+        ("8 distinct blobs, 20,000 x 4", blobs(20_000, 4, 8, seed), (8,)),
+        ("8 blobs that run together, 20,000 x 4", blobs(20_000, 4, 8, seed, 3), (8,)),
+        ("12 blobs, 20,000 x 16", blobs(20_000, 16, 12, seed, 3), (12,)),
+        ("uniform noise, 30,000 x 2", cloud(30_000, 2, seed), (5, 20)),
+        ("20 overlapping blobs, 50,000 x 3", blobs(50_000, 3, 20, seed), (20,)),
+        ("another photograph's pixels, 60,000 x 3", pixels("china.jpg", 60_000, seed), (16,)),
+        ("8 distinct blobs, 100,000 x 4", blobs(100_000, 4, 8, seed), (8,)),
+        ("8 blobs that run together, 100,000 x 4", blobs(100_000, 4, 8, seed, 3), (8,)),
+    ]
+    compare("Large fits", searches, seed)
 
 
 def times(seed):
@@ -129,7 +151,7 @@ def times(seed):
         plain, full = seconds(partial(fit, refine=False), 0.1), seconds(fit, 0.1)
         row(name, k, plain, full, full / plain)
 
-    table("`choose` (k = 2 to 10) and `optimum`", "work", "seconds", "x sooner than 0.1.0")
+    table("`choose` (k = 2 to 10) and `optimum`", "work", "seconds", "x sooner than 0.2.0")
     for name, call in {
         "`choose`, Iris": ("choose", iris(), range(2, 11)),
         "`choose`, blobs, 10,000 x 4": ("choose", blobs(10_000, 4, 8, seed), range(2, 11)),
@@ -141,5 +163,5 @@ def times(seed):
 
 
 def main(seed):
-    for part in small_tables, against_optimum, against_release, times:
+    for part in small_tables, against_optimum, against_release, large_fits, times:
         part(seed)

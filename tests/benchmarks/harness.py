@@ -13,7 +13,7 @@ from random import Random
 
 from ..support import ROOT
 
-RELEASE = "1145c85"  # the commit of 0.1.0
+RELEASE = "edfe186"  # the commit of 0.2.0
 CALL = """
 import pickle, sys, time, kmeans_ref
 name, args, options = pickle.load(sys.stdin.buffer)
@@ -34,7 +34,7 @@ def _release():
 
 
 def beside_release(name, *args, **options):
-    """The inertia and processor time of one call, here and in 0.1.0, each in a fresh process."""
+    """The inertia and processor time of one call, here and in 0.2.0, each in a fresh process."""
     job = pickle.dumps((name, args, options))
     return [
         pickle.loads(subprocess.check_output([sys.executable, "-c", CALL], input=job, cwd=folder))
@@ -52,13 +52,13 @@ def seconds(function, budget=1.0):
     return min(times)
 
 
-def process_seconds(*args, runs=3, stdin=b""):
+def process_seconds(*args, runs=3, stdin=b"", folder=ROOT):
     """The least wall time of a whole `python ARGS` process, with bytecode cached as usual."""
-    env = {**os.environ, "PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE": ""}
+    env = {**os.environ, "PYTHONPATH": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
     command, times = [sys.executable, *map(str, args)], []
     for _ in range(runs):
         start = time.perf_counter()
-        done = subprocess.run(command, env=env, input=stdin, capture_output=True)
+        done = subprocess.run(command, env=env, cwd=folder, input=stdin, capture_output=True)
         times.append(time.perf_counter() - start)
         if done.returncode > 1 or b"Traceback" in done.stderr:
             raise RuntimeError(done.stderr.decode())
@@ -68,6 +68,11 @@ def process_seconds(*args, runs=3, stdin=b""):
 def command_seconds(*args, **options):
     """The least wall time of a whole `python -m kmeans_ref ARGS` process."""
     return process_seconds("-m", "kmeans_ref", *args, **options)
+
+
+def release_seconds(*args, **options):
+    """The same, for the command of 0.2.0."""
+    return command_seconds(*args, folder=_release().name, **options)
 
 
 def blobs(n, d, k, seed, spread=1.0):

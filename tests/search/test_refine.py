@@ -7,9 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kmeans_ref import kmeans, optimum
+from kmeans_ref import Rules, kmeans, optimum
+from kmeans_ref.dataset import Dataset
 from kmeans_ref.search import refine
-from kmeans_ref.search.coreset import Grid
+from kmeans_ref.search.distinct import Distinct
+from kmeans_ref.search.grid import Grid
 from kmeans_ref.search.swaps import Patch
 
 from ..strategies import problems
@@ -32,12 +34,10 @@ def test_refining_never_does_worse(problem, data):
     )
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", range(4))
-def test_refining_on_a_coreset_never_does_worse_and_ends_at_a_fixed_point(seed):
+@pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=pytest.mark.slow) for s in (1, 2, 3))])
+def test_a_search_on_a_coreset_ends_at_a_fixed_point_of_all_the_data(seed):
     points = cloud(5000, 3, seed)
     result = kmeans(points, 9, seed=seed)
-    assert result.inertia <= kmeans(points, 9, seed=seed, refine=False).inertia
     again = kmeans(points, initial=result.centers, accelerate=False)
     assert (again.iterations, again.labels, again.inertia) == (1, result.labels, result.inertia)
 
@@ -125,3 +125,62 @@ def test_centers_cross_the_table_to_groups_that_lack_one(side):
     points = squares(4 * k, middles, 0)
     assert set(Counter(kmeans(points, k, initial="random", refine=False).labels).values()) != {4}
     assert set(Counter(kmeans(points, k, initial="random").labels).values()) == {4}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_sentinels_that_start_in_one_cluster_leave_the_rest_at_their_best(seed):
+    points = [*iris(), (1e99, 0, 0, 0), (1.1e99, 0, 0, 0)]
+    found = kmeans(points, 8, initial="random", seed=seed)
+    assert found.inertia == pytest.approx(IRIS_BEST[6], abs=1e-6)
+
+
+@pytest.mark.parametrize("start", ["k-means++", "random"])
+def test_close_points_of_huge_weight_leave_the_rest_at_their_best(start):
+    points = [(50, 0, 0, 0), (50.1, 0, 0, 0), *iris()]
+    found = kmeans(points, 8, weights=[1e20] * 2 + [1] * 150, initial=start)
+    assert found.inertia == pytest.approx(IRIS_BEST[6], abs=1e-6)
+
+
+def test_a_point_of_almost_no_weight_does_not_let_a_sentinel_blur_the_rest():
+    points = [*iris(), (1e99, 0, 0, 0), (5, 3, 4, 1)]
+    found = kmeans(points, 10, weights=[1] * 151 + [1e-300])
+    assert found.inertia == pytest.approx(IRIS_BEST[9], abs=1e-6)
+
+
+def test_lloyd_runs_on_all_of_a_large_table_once(monkeypatch):
+    sizes, descend = [], Distinct.descend
+
+    def counted(self, *args, **options):
+        sizes.append(len(self))
+        return descend(self, *args, **options)
+
+    monkeypatch.setattr(Distinct, "descend", counted)
+    kmeans(cloud(2000, 2, 0), 5)
+    assert sizes[-1] == 2000 and set(sizes[:-1]) == {400}
+
+
+def test_momentum_reaches_a_fixed_point_in_fewer_passes():
+    table = Distinct(Dataset.of(cloud(3000, 2, 0)), Rules())
+    start = table.points(range(6))
+    plain, quick = table.descend(start), table.descend(start, momentum=True)
+    assert quick.stop == "converged" and quick.iterations < plain.iterations
+
+
+def test_momentum_does_not_carry_a_center_past_the_largest_double():
+    table = Distinct(Dataset.of([(-1.7e308,), (-1.6e308,), (1.6e308,), (1.7e308,)]), Rules())
+    found = table.descend(table.points([0, 1]), momentum=True)
+    assert list(found.labels) == [0, 0, 1, 1]
+    assert table.descend(table.points([0]), momentum=True).centers == ((0,),)
+
+
+@pytest.mark.parametrize("cap", [1, 2, 5])
+def test_the_cap_counts_the_passes_with_momentum(cap):
+    result = kmeans(cloud(3000, 3, 1), 6, max_iterations=cap)
+    assert (result.iterations, result.stop) == (cap, "max-iterations")
+
+
+@pytest.mark.parametrize(("far", "weight"), [(1e99, 1), (50, 1e30)])
+def test_a_sentinel_or_a_huge_weight_takes_one_cluster_of_a_large_table(far, weight):
+    points = [*squares(1800, [(30 * i, 30 * j) for i in range(3) for j in range(3)], 0), (far, 99)]
+    result = kmeans(points, 10, weights=[1] * 1800 + [weight], initial="random")
+    assert sorted(Counter(result.labels).values()) == [1] + [200] * 9
