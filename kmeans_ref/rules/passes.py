@@ -11,6 +11,7 @@ from typing import Literal
 from ..dataset import Dataset, group
 from ..fast import fastest_scan
 from ..fast.scan import Scan
+from ..fast.tree import Tree
 from ..lloyd import Centers, KMeansError, Row, lloyd
 from .arithmetic import Fractions, Rounded
 from .plain_doubles import mean_variance, plain_square, relocated_means, total
@@ -34,11 +35,13 @@ class RulesScan(Scan):
         return self.rules.nearest(self.data, centers)
 
 
-def scan_for(data: Dataset, k: int, rules: Rules, accelerate: bool = True) -> Scan:
+def scan_for(
+    data: Dataset, k: int, rules: Rules, accelerate: bool = True, tree: Tree | None = None
+) -> Scan:
     """The fastest scan that labels points and takes means as these rules do."""
     if (rules.arithmetic, rules.ties) != (Rounded(), "first"):
         return RulesScan(data, rules)
-    return fastest_scan(data, k) if accelerate else Scan(data)
+    return fastest_scan(data, k, tree) if accelerate else Scan(data)
 
 
 def passes(

@@ -12,7 +12,6 @@ from typing import NamedTuple, cast
 from ..clustering import Clustering
 from ..dataset import Dataset
 from ..exact import as_integers, integer_rows, squared_gap
-from ..fast import fastest_scan
 from ..fast.scan import Scan
 from ..fast.tree import Tree
 from ..inputs import Listener, Progress
@@ -88,9 +87,8 @@ class Distinct:
 
     def scan(self, k: int) -> Scan:
         """A scan for one thread. Only its set-up is shared, since the original is never used."""
-        if not self._scan and self.accelerate and self.rules.name == "default":
-            self._scan = fastest_scan(self.data, max(k, 2), self._tree)
-        self._scan = self._scan or scan_for(self.data, max(k, 2), self.rules, self.accelerate)
+        if not self._scan:
+            self._scan = scan_for(self.data, max(k, 2), self.rules, self.accelerate, self._tree)
         return copy(self._scan)
 
     def points(self, indices: Iterable[int]) -> Centers:
