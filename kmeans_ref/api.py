@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, overload
 
 from .clustering import Clustering, Step, run, trace
 from .clustering.result import unscaled
-from .clustering.scaling import Scaling
+from .clustering.scaling import Scaling, read_scaling
 from .dataset import Dataset
 from .inputs import (
     MAX_RESTARTS,
@@ -46,6 +46,8 @@ def kmeans(
     rules: InDoubles = "default",
     weights: Weights | None = None,
     standardize: bool = False,
+    normalize: bool = False,
+    globe: bool = False,
     seed: int = 0,
     restarts: int = 1,
     refine: bool = True,
@@ -63,6 +65,8 @@ def kmeans(
     rules: str | Rules,
     weights: Weights | None = None,
     standardize: bool = False,
+    normalize: bool = False,
+    globe: bool = False,
     seed: int = 0,
     restarts: int = 1,
     refine: bool = True,
@@ -79,6 +83,8 @@ def kmeans(
     rules: str | Rules = "default",
     weights: Weights | None = None,
     standardize: bool = False,
+    normalize: bool = False,
+    globe: bool = False,
     seed: int = 0,
     restarts: int = 1,
     refine: bool = True,
@@ -102,10 +108,11 @@ def kmeans(
     restarts = read_whole(restarts, "restarts", most=MAX_RESTARTS)
     refine, accelerate = read_flag(refine, "refine"), read_flag(accelerate, "accelerate")
     searches = initial is None or isinstance(initial, str)
-    check_rules(rules, read_flag(standardize, "standardize"), searches)
+    kind = read_scaling(standardize=standardize, normalize=normalize, globe=globe)
+    check_rules(rules, kind, searches)
     executor, progress = read_executor(executor), read_progress(progress)
     given = read_data(points, weights, rules.arithmetic.read)
-    scaling = Scaling.of(given) if standardize else None
+    scaling = kind.of(given) if kind else None
     data = scaling.apply(given) if scaling else given
 
     if initial is None or isinstance(initial, str):
@@ -127,11 +134,11 @@ def kmeans(
     return unscaled(result, given, scaling) if scaling else result
 
 
-def check_rules(rules: Rules, standardize: bool, searches: bool, dashes: str = "") -> None:
+def check_rules(rules: Rules, kind: type[Scaling] | None, searches: bool, dashes: str = "") -> None:
     """Refuse what these rules cannot do. A command gives the `dashes` that begin its options."""
-    if standardize and rules.name != "default":
+    if kind and rules.name != "default":
         default = "--rules default" if dashes else 'rules="default"'
-        raise KMeansError(f"{dashes}standardize rounds, so it works under {default} only")
+        raise KMeansError(f"{dashes}{kind.option} rounds, so it works under {default} only")
     if searches and rules.name not in ("default", "exact"):
         raise KMeansError(
             'only the rules "default" and "exact" find their own start; '

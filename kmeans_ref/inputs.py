@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, cycle
 from math import isfinite
 from numbers import Integral, Real
 from typing import (
@@ -25,7 +25,7 @@ from typing import (
 from .arrays import as_list, column_names, holds_times, is_array
 from .dataset import Dataset
 from .exact import as_rows
-from .lloyd import Centers, KMeansError, Number
+from .lloyd import Centers, KMeansError, Number, Row
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -101,14 +101,19 @@ def read_centers(
     return rows
 
 
-def read_points(points: object, read: Reader, name: str = "points") -> tuple[list[Number], int]:
-    """Return every coordinate, row after row, and the number of dimensions."""
+def read_points(
+    points: object, read: Reader, name: str = "points", fill: Row | None = None
+) -> tuple[list[Number], int]:
+    """Return every coordinate, row after row, and the number of dimensions.
+
+    If there is a `fill`, it has for each column the value that stands for a gap.
+    """
     rows = _as_list(points, name)
     if not rows:
         raise KMeansError(f"{name} has no rows; give at least one")
     if not _is_collection(rows[0]):
         _refuse_record(rows[0], name)
-        return _numbers(rows, read, lambda i: f"row {i + 1} ({name}[{i}])"), 1
+        return _numbers(_filled(rows, fill), read, lambda i: f"row {i + 1} ({name}[{i}])"), 1
 
     if not set(map(type, rows)) <= {tuple, list}:
         rows = [_in_order(row, f"row {i + 1} ({name}[{i}])") for i, row in enumerate(rows)]
@@ -126,12 +131,14 @@ def read_points(points: object, read: Reader, name: str = "points") -> tuple[lis
     def place(i: int) -> str:
         return f"row {i // d + 1}, column {i % d + 1} ({name}[{i // d}][{i % d}])"
 
-    return _numbers(list(chain.from_iterable(table)), read, place), d
+    return _numbers(_filled(list(chain.from_iterable(table)), fill), read, place), d
 
 
-def read_rows(points: object, read: Reader, dimensions: int, name: str) -> list[Number]:
+def read_rows(
+    points: object, read: Reader, dimensions: int, name: str, fill: Row | None = None
+) -> list[Number]:
     """Like `read_points`, for rows that must match data that is already known."""
-    values, found = read_points(points, read, name)
+    values, found = read_points(points, read, name, fill)
     if found != dimensions:
         raise KMeansError(
             f"{name} has {found} dimension(s), but the data has {dimensions}; "
@@ -207,6 +214,15 @@ def read_progress(progress: object) -> Listener | None:
     if progress is None or callable(progress):
         return progress
     raise KMeansError(f"progress is {brief(progress)}; give a function of one argument")
+
+
+def is_gap(value: object) -> bool:
+    """Whether it is None, or NaN, which is the only number that does not equal itself."""
+    return value is None or (isinstance(value, Real) and value != value)
+
+
+def _filled(items: list[object], fill: Row | None) -> list[object]:
+    return [mean if is_gap(x) else x for x, mean in zip(items, cycle(fill))] if fill else items
 
 
 def _is_collection(items: object) -> bool:

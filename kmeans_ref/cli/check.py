@@ -74,7 +74,7 @@ def run(args: Namespace) -> int:
     if initial and isinstance(points, Npy):  # Lloyd's path needs all the points at once
         limit_cells(args.file, points.rows * points.columns)
     if table and stored.scaling:
-        note("the result was made with --standardize, so it is judged in the scaled units")
+        note(f"the result was made with --{stored.scaling.option}, so its scaled form is judged")
         data = Dataset.of(table.points)
         points, centers = stored.scaling.apply(data).points, stored.scaled_centers
         initial = initial and stored.scaling.apply(Dataset.of(read_centers(initial, data))).points

@@ -10,7 +10,8 @@ from ..search.choose import choose
 from . import show
 from .console import note, progress_bar
 from .jobs import add_jobs_option, pool
-from .reading import add_standardize_option, add_table_options, load_table, whole
+from .reading import add_table_options, load_table, whole
+from .scaling import add_scaling_options, suggest_scaling
 
 MAX_K = 1000  # each k up to it is a search of its own
 
@@ -18,7 +19,7 @@ MAX_K = 1000  # each k up to it is a search of its own
 def configure(parser: ArgumentParser) -> None:
     explanation = "try each k from 2 to K (default: 10 to 30, by the number of rows)"
     parser.add_argument("--max-k", type=whole(2, MAX_K), metavar="K", help=explanation)
-    add_standardize_option(parser)
+    add_scaling_options(parser)
     add_jobs_option(parser, "the values of k")
     parser.add_argument("--json", action="store_true", help="print k and the rows as JSON")
     show.add_plot_option(parser, page=False)
@@ -27,10 +28,17 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     show.check_plot(args, page=False)
-    points, ks = load_table(args).points, args.max_k and range(2, args.max_k + 1)
+    table, ks = load_table(args), args.max_k and range(2, args.max_k + 1)
+    suggest_scaling(args, table)
     with pool(args.jobs) as executor, progress_bar() as progress:
         choice = choose(
-            points, ks, standardize=args.standardize, executor=executor, progress=progress
+            table.points,
+            ks,
+            standardize=args.standardize,
+            normalize=args.normalize,
+            globe=args.globe,
+            executor=executor,
+            progress=progress,
         )
     if args.json:
         for text in choice.notes:

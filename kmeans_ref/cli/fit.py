@@ -19,12 +19,12 @@ from .console import note, progress_bar
 from .jobs import add_jobs_option, pool
 from .reading import (
     MAX_K,
-    add_standardize_option,
     add_table_options,
     load_table,
     parse_initial,
     whole,
 )
+from .scaling import add_scaling_options, asked_scaling, suggest_scaling
 from .summary import cross_table, summary
 from .writing import add_output_options, check_output, deliver
 
@@ -37,7 +37,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--rules", choices=PRESETS, default="default", metavar="NAME", help=presets)
     add("--weights", metavar="COLUMN", help="the column that says how much each row counts")
     add("--by", metavar="COLUMN", help="leave this column out, and count it against the clusters")
-    add_standardize_option(parser)
+    add_scaling_options(parser)
     add("--seed", type=whole(0), default=0, metavar="N", help="of the search (default: 0)")
     add("--restarts", type=whole(1), default=1, metavar="N", help="keep the best of N searches")
     add_jobs_option(parser, "the restarts")
@@ -51,6 +51,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     _check_options(args)
     table = load_table(args, args.rules, weights=args.weights, say_columns=args.json)
+    if args.rules == "default":  # No other rules can be scaled.
+        suggest_scaling(args, table)
     initial = (
         None if args.initial is None else parse_initial(args.initial, table.columns, args.rules)
     )
@@ -63,6 +65,8 @@ def run(args: Namespace) -> int:
             rules=args.rules,
             weights=table.weights,
             standardize=args.standardize,
+            normalize=args.normalize,
+            globe=args.globe,
             seed=args.seed,
             restarts=args.restarts,
             max_iterations=args.max_iterations,
@@ -86,7 +90,7 @@ def _check_options(args: Namespace) -> None:
             f"give -k, the number of clusters, or --initial; for help with k, run: "
             f"{args.program} choose {file}"
         )
-    check_rules(PRESETS[args.rules], args.standardize, args.initial is None, dashes="--")
+    check_rules(PRESETS[args.rules], asked_scaling(args), args.initial is None, dashes="--")
     check_output(args)
     show.check_plot(args)
 

@@ -11,7 +11,7 @@ from typing import Callable
 
 from ..clustering.stored import Stored, read_stored
 from ..figures import counted
-from ..files.columns import listing, variance_notes
+from ..files.columns import listing
 from ..files.describe import column_lines
 from ..files.numerals import numeral, value_of
 from ..files.options import Options
@@ -45,11 +45,6 @@ def add_table_options(parser: ArgumentParser) -> None:
     add("--encoding", default="utf-8", metavar="NAME", help="such as cp1252 (default: utf-8)")
 
 
-def add_standardize_option(parser: ArgumentParser) -> None:
-    explanation = "scale each column to mean 0 and standard deviation 1"
-    parser.add_argument("--standardize", action="store_true", help=explanation)
-
-
 def load_table(
     args: Namespace,
     rules: str | Rules = "default",
@@ -72,10 +67,7 @@ def load_table(
     table = read_table(args.file, options, Rules.named(rules).arithmetic)
     for line in column_lines(table) if say_columns else ():
         say(line)
-    notes = table.notes
-    if rules == "default" and getattr(args, "standardize", None) is False:  # it could be given
-        notes = notes + variance_notes(table.columns, table.values)
-    for text in notes:
+    for text in table.notes:
         note(text)
     return table
 

@@ -13,6 +13,7 @@ from ..disk import check_target
 from ..lloyd import KMeansError, Number
 from ..rules import Rules
 from .console import note, say
+from .scaling import asked_scaling
 
 if TYPE_CHECKING:
     from ..clustering import Clustering
@@ -53,7 +54,7 @@ def before_fit(args: Namespace, table: Table, initial: Points | None) -> None:
         rules, style = Rules.named(args.rules), Style(columns=table.columns)
         rules = replace(rules, max_iterations=args.max_iterations or rules.max_iterations)
         points, weights = table.points, table.weights
-        walk = Walkthrough.of_run(points, initial, rules, style, weights, args.standardize)
+        walk = Walkthrough.of_run(points, initial, rules, style, weights, asked_scaling(args))
         tell(args, walk, to_errors=args.json or args.output == "-")
 
 
@@ -74,8 +75,8 @@ def after_choose(args: Namespace, choice: Choice) -> None:
     if args.plot:
         from ..plot.charts import Style
 
-        notes = ["The columns are standardized."] if args.standardize else []
-        draw(choice, Style(notes=notes), args.plot)
+        kind = asked_scaling(args)
+        draw(choice, Style(notes=[kind.sentence] if kind else []), args.plot)
 
 
 def is_page(path: str | None) -> bool:

@@ -15,7 +15,7 @@ from ..figures import ALL_DIGITS, figure
 from ..inputs import Listener, Points, Progress, read_names, read_path, read_rows
 from ..lloyd import Centers, Cluster, KMeansError, N, Number, Point, Row
 from ..rules import PRESETS, Rules, Stop, passes
-from .scaling import Scaling
+from .scaling import Scaling, Standardize
 
 if TYPE_CHECKING:
     from .stored import Stored
@@ -102,7 +102,8 @@ class Clustering(Generic[N]):
         """
         read_names(points, self.source.names)
         d = len(self.centers[0])
-        data = Dataset(read_rows(points, self.rules.arithmetic.read, d, "points"), d)
+        fill = None if isinstance(self.source, Dataset) else self.source.fill
+        data = Dataset(read_rows(points, self.rules.arithmetic.read, d, "points", fill), d)
         if self.scaling:
             data = self.scaling.apply(data)
         return tuple(self.rules.nearest(data, self.scaled_centers or self.assigned_to))
@@ -115,13 +116,13 @@ class Clustering(Generic[N]):
 
     def to_stored(self) -> Stored:
         """The keys of the result's file."""
-        from .stored import FORMAT, Stored, column_numbers
+        from .stored import Stored, column_numbers, format_for
 
         if isinstance(self.source, Stored):
             return self.source
         sizes = Counter(self.labels)
         return Stored(
-            format=FORMAT,
+            format=format_for(self.scaling),
             rules=_preset_name(self.rules),
             columns=tuple(self.source.names) or column_numbers(self.source.dimensions),
             centers=self.centers,
@@ -212,10 +213,11 @@ def trace(scan: Scan, start: Sequence[Row], rules: Rules) -> Iterator[Step[Numbe
 
 def unscaled(result: Clustering[Number], data: Dataset, scaling: Scaling) -> Clustering[Number]:
     """A result for `scaling.apply(data)`, told in the units of `data`."""
-    sums, groups = data.sums, group(result.labels, len(result.centers))
-    # Scaling back would turn a mean of 5 into 4.999999999999999, so take the true means.
-    means = [sums.mean(sums.totals(members)) if result.converged else None for members in groups]
-    centers = _points(mean or scaling.undo(center) for mean, center in zip(means, result.centers))
+    centers = _points(map(scaling.undo, result.centers))
+    if isinstance(scaling, Standardize) and result.converged:
+        # Scaling back would turn a mean of 5 into 4.999999999999999, so take the true means.
+        totals = map(data.sums.totals, group(result.labels, len(centers)))
+        centers = _points(data.sums.mean(sums) or center for sums, center in zip(totals, centers))
     return replace(
         result,
         centers=centers,

@@ -1,4 +1,4 @@
-"""The result as a file, in format 1: what `fit --json` prints and `Clustering.save` writes."""
+"""The result as a file: what `fit --json` prints and `Clustering.save` writes."""
 
 from __future__ import annotations
 
@@ -17,9 +17,9 @@ from ..inputs import read_points
 from ..lloyd import Centers, KMeansError, Number, Row
 from ..rules import PRESETS
 from ..text import quoted
-from .scaling import Scaling
+from .scaling import SCALINGS, Globe, Scaling, Standardize
 
-FORMAT = 1
+NEWEST_FORMAT = 2
 T = TypeVar("T")
 Label = Union[int, str, None]
 
@@ -66,6 +66,11 @@ class Stored:
         return as_json({key: value for key, value in parts.items() if value is not None})
 
 
+def format_for(scaling: Scaling | None) -> int:
+    """Format 2 is only for the scalings that an older version would ignore, and so mispredict."""
+    return 1 if scaling is None or isinstance(scaling, Standardize) else 2
+
+
 def column_numbers(dimensions: int) -> tuple[str, ...]:
     """The names of columns that have none."""
     return tuple(str(i + 1) for i in range(dimensions))
@@ -87,9 +92,10 @@ def as_json(parts: dict[str, object]) -> str:
 def _strict(value: object) -> object:
     if isinstance(value, (list, tuple)):
         return [item if type(item) is int else _strict(item) for item in value]
-    if isinstance(value, (dict, Scaling)):
-        items = value if isinstance(value, dict) else vars(value)
-        return {key: _strict(item) for key, item in items.items()}
+    if isinstance(value, Scaling):
+        return _strict(vars(value)) if isinstance(value, Standardize) else value.option
+    if isinstance(value, dict):
+        return {key: _strict(item) for key, item in value.items()}
     if isinstance(value, Fraction):  # Decimal prints integers that are too long for str()
         return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}".removesuffix("/1")
     return str(value) if isinstance(value, float) and not isfinite(value) else value
@@ -107,7 +113,7 @@ def read_stored(path: str) -> Stored:
     if not isinstance(parts, dict) or not parts.keys() & {"format", "labels", "centers"}:
         raise KMeansError(f'{name} has neither "labels" nor "centers"; make it with fit --json')
     version = parts.get("format")
-    if type(version) is int and version > FORMAT:
+    if type(version) is int and version > NEWEST_FORMAT:
         raise KMeansError(f"{name} has format {version}, so it needs a newer kmeans-ref")
     ours = "format" in parts
     values = {}
@@ -132,23 +138,24 @@ def _unsound(stored: Stored) -> str | None:
     d, k, scaling = len(stored.columns or ()), len(stored.centers or ()), stored.scaling
     read = PRESETS.get(stored.rules or "", PRESETS["default"]).arithmetic.read
 
-    def fits(rows: Centers | None, count: int) -> bool:
+    def fits(rows: Centers | None, count: int, width: int = d) -> bool:
         with suppress(ValueError, OverflowError):
-            if rows and [*map(len, rows)] == [d] * count:
+            if rows and [*map(len, rows)] == [width] * count:
                 return all(-inf < read(x) < inf for row in rows for x in row)
         return False
 
-    scales = scaling.scales if scaling and fits((scaling.means, scaling.scales), 2) else (0,)
-    can_scale = stored.rules == "default" and float(min(scales)) > 0
+    can_scale, on_globe = stored.rules == "default", isinstance(scaling, Globe)
+    if isinstance(scaling, Standardize):
+        can_scale &= fits((scaling.means, scaling.scales), 2) and float(min(scaling.scales)) > 0
     sound = {
-        "format": stored.format == FORMAT,
+        "format": stored.format == format_for(scaling),
         "rules": stored.rules in PRESETS,
-        "columns": d > 0,
+        "columns": d == 2 if on_globe else d > 0,
         "centers": fits(stored.centers, k),
         "assigned_to": stored.assigned_to is None or fits(stored.assigned_to, k),
         "units": stored.units is None or len(stored.units) == d,
         "fill": stored.fill is None or fits((stored.fill,), 1),
-        "scaled_centers": not scaling or fits(stored.scaled_centers, k),
+        "scaled_centers": not scaling or fits(stored.scaled_centers, k, 3 if on_globe else d),
         "scaling": can_scale if scaling else stored.scaled_centers is None,
         "decimal": stored.decimal in (None, ".", ","),
     }
@@ -196,8 +203,10 @@ def _label(value: object) -> Label:
 
 
 def _scaling(value: object) -> Scaling:
+    if isinstance(value, str) and value in SCALINGS.keys() - {Standardize.option}:
+        return SCALINGS[value]()
     parts = _a(dict)(value)
-    return Scaling(_row(parts.get("means")), _row(parts.get("scales")))
+    return Standardize(_row(parts.get("means")), _row(parts.get("scales")))
 
 
 _BARE = ("labels", "centers", "inertia", "iterations", "initial")

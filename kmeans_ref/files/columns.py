@@ -7,8 +7,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from math import dist, fsum, hypot
 
+from ..clustering.scaling import places_among
 from ..lloyd import KMeansError, Number
 from ..text import is_undecoded, quoted
 from .numerals import MISSING, is_number
@@ -33,7 +33,6 @@ _MEASURE = re.compile(
     r"(\bof|\bper|^linesof) ?\w+$|(paid|acid|grid|valid|solid|liquid|fluid|humid|rapid|lipid|brid"
     r"|\b[ab]id|covid|[rinm]oid|inum|wavenumber)$"
 )
-_COORDINATE = re.compile(r"\b(lat|latitude|lon|long|lng|longitude)$")
 
 
 def choose_columns(
@@ -54,6 +53,8 @@ def choose_columns(
     else:
         found = find_columns(asked, names, sheet.name)
         used = [name for name in found if reasons.get(name) not in ("--ignore", "--by")]
+    if options.globe:
+        used = _places(used, sheet.name, are_asked=asked is not None)
     unused = set(names) - set(used)
     skipped = {name: reasons.get(name, "not asked for") for name in names if name in unused}
     if not used:
@@ -64,6 +65,18 @@ def choose_columns(
     if is_undecoded("".join(used)):
         sheet.notes.append(f"a name is not {options.encoding} text; try --encoding cp1252")
     return used, skipped
+
+
+def _places(names: list[str], source: str, are_asked: bool) -> list[str]:
+    """The latitude and the longitude: by their names, or else in the order of --columns."""
+    if found := places_among(names):
+        return list(found)
+    if are_asked and len(names) == 2:
+        return names
+    raise KMeansError(
+        f"{source} does not have just one column named latitude and one named longitude; "
+        "name the two for --globe in that order, as in --columns y,x"
+    )
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
@@ -175,18 +188,6 @@ def doubts(names: Sequence[str], columns: Sequence[Sequence[Number]]) -> list[st
         looks = "look like categories" if categories[1:] else "looks like a category"
         notes.append(f"{listing(categories)} {looks} (a few whole values); see --ignore and --by")
     return notes
-
-
-def variance_notes(names: Sequence[str], columns: Sequence[Sequence[Number]]) -> list[str]:
-    """A note if one column decides the clusters. Latitude and longitude have one scale already."""
-    with suppress(OverflowError, ZeroDivisionError):  # this is only advice, so doubles will do
-        spreads = [dist(values, [fsum(values) / len(values)] * len(values)) for values in columns]
-        share = (max(spreads) / hypot(*spreads)) ** 2
-        name = names[spreads.index(max(spreads))]
-        if len(columns) > 1 and share > 0.8 and not _COORDINATE.search(_words(name)):
-            advice = "--standardize evens the columns"
-            return [f"{quoted(name)} holds {share:.0%} of the variance; {advice}"]
-    return []
 
 
 def listing(items: Sequence[str], most: int = 8) -> str:

@@ -26,6 +26,7 @@ class Options:
     weights: str | None = None
     labels: str | None = None
     by: str | None = None
+    globe: bool = False  # whether only a latitude and a longitude are used
 
     # These have no flag. They tell how the table of a stored result was read.
     fitted: bool = False

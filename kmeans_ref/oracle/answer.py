@@ -6,14 +6,13 @@ from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import inf
-from numbers import Real
 from sys import float_info
 from typing import NamedTuple
 
 from ..arrays import as_list, is_array
 from ..exact import as_rows
 from ..figures import counted
-from ..inputs import brief, read_points, read_rows, read_whole
+from ..inputs import brief, is_gap, read_points, read_rows, read_whole
 from ..lloyd import Centers, KMeansError, Number, Row
 from ..npy import Npy
 from .problem import CHUNK, Problem
@@ -106,7 +105,7 @@ def _centers(problem: Problem, centers: object) -> Centers:
     if isinstance(centers, (str, Mapping)) or not isinstance(centers, Iterable):
         raise KMeansError(f"centers is {brief(centers)}, not a list of centers")
     rows = [list(row) if isinstance(row, Iterable) else [row] for row in centers]
-    lost = [all(map(_is_lost, row)) for row in rows]
+    lost = [all(map(is_gap, row)) for row in rows]
     if rows and all(lost):
         raise KMeansError("every center is NaN")
     d = problem.table.dimensions
@@ -114,10 +113,6 @@ def _centers(problem: Problem, centers: object) -> Centers:
     read = float if problem.arithmetic.read is float else _in_range
     values = as_rows(read_rows(filled, read, d, "centers"), d)
     return tuple(NOWHERE if gone else row for row, gone in zip(values, lost))
-
-
-def _is_lost(value: object) -> bool:
-    return value is None or (isinstance(value, Real) and value != value)  # which is so only of NaN
 
 
 def _inertia(inertia: object) -> Number:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from math import fabs
 
 from ..clustering.stored import Stored
 from .messages import point
@@ -22,11 +21,7 @@ def _slips(stored: Stored) -> Iterator[str]:
     if stored.labels and sizes != [counts[j] for j in range(len(sizes))]:
         yield f"the sizes are given as {sizes}, which the labels do not bear out"
     if scaling and stored.centers and stored.scaled_centers:
-        trues = map(scaling.undo, stored.scaled_centers)
-        for j, (center, true) in enumerate(zip(stored.centers, trues)):
-            columns = zip(center, true, scaling.means, scaling.scales)
-            # Scaling and scaling back round a few times, at the size of the value and the mean.
-            if any(
-                fabs(x - y) > 1e-14 * max(fabs(y), fabs(m)) + 1e-9 * s for x, y, m, s in columns
-            ):
-                yield f"center {j} is {point(center)}, but its scaled form stands for {point(true)}"
+        for j, (shown, center) in enumerate(zip(stored.centers, stored.scaled_centers)):
+            if not scaling.stands_for(center, shown):
+                true = point(scaling.undo(center))
+                yield f"center {j} is {point(shown)}, but its scaled form stands for {true}"

@@ -9,6 +9,7 @@ from math import cos, inf, pi, sin
 from typing import TYPE_CHECKING
 
 from ..clustering import Clustering
+from ..clustering.scaling import Globe, Scaling
 from ..figures import DIGITS, as_decimal, counted, digits_to_tell, figure
 from ..lloyd import Number
 from .axes import Axis, Panel
@@ -36,6 +37,11 @@ MARKERS: tuple[tuple[Sequence[XY], float], ...] = (
 CROWD = 5000  # with more points, markers are too small to tell apart, and not all are drawn
 LEGEND_ROWS, NUMBERED = 21, 100  # with more clusters, their numbers would bury the picture
 BLACK = "#000000"
+SCALED = {
+    "standardize": "clustered on standardized columns",
+    "normalize": "rows scaled to length 1",
+    "globe": "clustered on the globe",
+}
 
 
 @dataclass(frozen=True)
@@ -49,8 +55,10 @@ class Style:
     colors: Sequence[str] = COLORS
     plain: bool = False  # discs only, and crosses that are all black
 
-    def names(self, dimensions: int) -> list[str]:
+    def names(self, dimensions: int, scaling: Scaling | None = None) -> list[str]:
         """A column that is known by its number alone is called "column 3"."""
+        if isinstance(scaling, Globe) and not self.columns:
+            return ["latitude", "longitude"]
         names = self.columns or ("xy"[:dimensions] if dimensions <= 2 else range(1, dimensions + 1))
         return [
             f"column {i}" if str(n) == str(i) else one_line(str(n)) for i, n in enumerate(names, 1)
@@ -70,7 +78,8 @@ TUTORIAL = Style("Clusters and their centers", first=1, colors=("#ff0000", "#008
 
 def clustering_chart(result: Clustering[Number], style: Style) -> list[Shape]:
     data, k, sizes = result.data, len(result.centers), Counter(result.labels)
-    view = View(data, result.scaling, style.names(data.dimensions), result.centers, (540, 400))
+    names = style.names(data.dimensions, result.scaling)
+    view = View(data, result.scaling, names, result.centers, (540, 400))
     facts = [f"inertia {decimal(result.inertia) if result.inertia < inf else 'beyond any double'}"]
     if not result.converged:
         facts.append(f"not converged: {result.stop}")
@@ -95,7 +104,7 @@ def clustering_chart(result: Clustering[Number], style: Style) -> list[Shape]:
 def remarks(view: View) -> Iterator[str]:
     """What a reader must know to read this view rightly."""
     if view.scaling:
-        yield "clustered on standardized columns"
+        yield SCALED[view.scaling.option]
     if view.components:
         yield f"{view.data.dimensions} dimensions seen in 2"
     if view.data.weights and min(view.data.weights) < max(view.data.weights):

@@ -29,7 +29,7 @@ MOST_STRETCH = Fraction(10**100)  # more would overflow, and move no border by a
 
 def to_page(walk: Walkthrough) -> str:
     data, style, k = walk.given, walk.style, len(walk.start)
-    names, start = style.names(data.dimensions), list(map(walk.unscaled, walk.start))
+    names, start = style.names(data.dimensions, walk.scaling), list(map(walk.unscaled, walk.start))
     view = View(data, walk.scaling, names, start, ROOM, TEXT)
     rows, ((across, _), (up, _)) = view.visible(SAMPLE, CELL), view.panel.ticks()
     notes = [f"{counted(len(data), 'point')}, {counted(k, 'cluster')}", *remarks(view)]
@@ -117,7 +117,7 @@ def _abridged(frames: Iterator[Frame], most: int) -> Iterator[Frame]:
 
 def _regions(view: View, centers: Sequence[XY], ties: str) -> list[str]:
     """Each center's Voronoi region: the panel, cut off halfway to every other center."""
-    if view.components or len(centers) > MOST_REGIONS:
+    if view.components or view.is_globe or len(centers) > MOST_REGIONS:
         return []
     # Work where distances are true, although the two axes may have different scales.
     stretch = float(max(1 / MOST_STRETCH, min(MOST_STRETCH, view.stretch)))

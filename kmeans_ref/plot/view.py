@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -11,7 +10,7 @@ from math import ceil, dist, fsum, hypot
 from operator import add, mul
 from random import Random
 
-from ..clustering.scaling import Scaling
+from ..clustering.scaling import Globe, Normalize, Scaling, Standardize, places_among
 from ..dataset import Dataset
 from ..lloyd import Number, Row
 from .axes import Axis, Panel
@@ -38,11 +37,18 @@ class View:
         room: tuple[int, int],
         size: int = 12,
     ) -> None:
+        data = scaling.apply(data) if isinstance(scaling, Normalize) else data  # as its centers are
         self.data, self.scaling, (width, height) = data, scaling, room
         columns: Sequence[Sequence[Number]] = data.columns()
-        scales = [Fraction(x) for x in (scaling.scales if scaling else (1,) * len(columns))]
+        factors = scaling.scales if isinstance(scaling, Standardize) else (1,) * len(columns)
+        scales = [Fraction(x) for x in factors]
         self.components = Components(columns, scales) if len(columns) > 2 else None
-        self._order = slice(None, None, -1 if _latitude_is_first(names) else 1)
+        self.is_globe = isinstance(scaling, Globe)
+        if self.is_globe:
+            self._west = min((-180, 0), key=lambda west: _width(columns[1], west))
+            columns = [columns[0], [_east_of(self._west, x) for x in columns[1]]]
+        is_map = self.is_globe or places_among(names) == tuple(names)  # whose longitude goes across
+        self._order = slice(None, None, -1 if is_map else 1)
         if self.components:
             columns, scales = self.components.scores, [Fraction(1)] * 2
             axes = self.components.axes(names, list(map(self._flat, centers)))
@@ -91,6 +97,8 @@ class View:
         return [max(1.5, round(4 * self.radius * (weights[i] / most) ** 0.5) / 2) for i in rows]
 
     def _flat(self, row: Row) -> Row:
+        if self.is_globe:
+            row = row[0], _east_of(self._west, row[1])
         return self.components.of(row) if self.components else row[self._order]
 
     def _heights(self, xs: Vector) -> Vector:
@@ -106,15 +114,15 @@ class View:
         return [0.48 + level * step for level in levels]
 
 
-def _latitude_is_first(names: Sequence[str]) -> bool:
-    """A map has its longitude across.
+def _east_of(west: int, longitude: Number) -> Number:
+    """The same longitude on a map whose left edge is at `west`."""
+    return west + (longitude - west) % 360
 
-    >>> _latitude_is_first(["pickupLat", "LNG"]), _latitude_is_first(["latency", "long"])
-    (True, False)
-    """
-    words = [{word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", name)} for name in names]
-    wanted = [{"lat", "latitude"}, {"lon", "long", "lng", "longitude"}]
-    return len(names) == 2 and all(own & any_of for own, any_of in zip(words, wanted))
+
+def _width(longitudes: Sequence[Number], west: int) -> Number:
+    """How wide that map is. Places around the Pacific fit better on one that starts at 0."""
+    places = [_east_of(west, x) for x in longitudes]
+    return round(float(max(places) - min(places)), 6)
 
 
 class Components:

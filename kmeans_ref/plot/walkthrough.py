@@ -83,12 +83,12 @@ class Walkthrough:
         rules: Rules,
         style: Style,
         weights: Weights | None = None,
-        standardize: bool = False,
+        kind: type[Scaling] | None = None,
     ) -> Walkthrough:
         """The very run that `kmeans` makes of these arguments."""
         given = read_data(points, weights, rules.arithmetic.read)
         centers = Dataset.of(read_centers(initial, given, rules.arithmetic.read))
-        scaling = Scaling.of(given) if standardize else None
+        scaling = kind.of(given) if kind else None
         start = (scaling.apply(centers) if scaling else centers).points
         return Walkthrough(given, scaling, tuple(start), rules, style)
 
@@ -131,11 +131,8 @@ class Walkthrough:
         return f"({text})" if len(row) > 1 else text
 
     def unscaled(self, center: Row) -> Row:
-        """A center in the caller's units. What rounding leaves of a 0 is 0 again."""
-        if not self.scaling:
-            return center
-        values = zip(self.scaling.undo(center), self.scaling.means)
-        return tuple(0.0 if abs(float(x)) < abs(float(mean)) * 1e-14 else x for x, mean in values)
+        """A center in the caller's units."""
+        return self.scaling.undo(center) if self.scaling else center
 
     def tied(self, row: int, frame: Frame) -> list[int]:
         """The centers that are as near to a row as its own, as the rules' arithmetic sees it."""
@@ -173,7 +170,7 @@ class Walkthrough:
         if self.found:
             yield "k-means++ drew the centers from the points, favoring those far apart."
         if self.scaling:
-            yield "The columns are standardized: distances count standard deviations."
+            yield self.scaling.sentence
 
     def _assign(self, scan: Scan, before: Frame) -> Frame:
         labels, inertia = tuple(scan.labels(before.centers)), scan.inertia(before.centers)

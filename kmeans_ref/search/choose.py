@@ -9,7 +9,7 @@ from functools import partial
 from math import isqrt
 from typing import TYPE_CHECKING
 
-from ..clustering.scaling import Scaling
+from ..clustering.scaling import read_scaling
 from ..dataset import group
 from ..figures import figure
 from ..inputs import (
@@ -19,7 +19,6 @@ from ..inputs import (
     brief,
     read_data,
     read_executor,
-    read_flag,
     read_progress,
     read_whole,
 )
@@ -91,6 +90,8 @@ def choose(
     *,
     weights: Weights | None = None,
     standardize: bool = False,
+    normalize: bool = False,
+    globe: bool = False,
     seed: int = 0,
     executor: Executor | None = None,
     progress: Listener | None = None,
@@ -104,8 +105,8 @@ def choose(
     """
     data, seed = read_data(points, weights), read_whole(seed, "seed", least=0)
     executor, progress = read_executor(executor), read_progress(progress)
-    if read_flag(standardize, "standardize"):
-        data = Scaling.of(data).apply(data)
+    if kind := read_scaling(standardize=standardize, normalize=normalize, globe=globe):
+        data = kind.of(data).apply(data)
     distinct = Distinct(data, Rules())
     last = min(max(isqrt(len(data) // 2), 10), 30)
     ks = _possible(range(2, last + 1) if ks is None else ks, distinct)

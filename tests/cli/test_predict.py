@@ -115,7 +115,7 @@ def test_another_programs_bare_result_is_read():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "newer"),
+        ({"format": 3}, "newer"),
         ({"format": "1"}, '"format"'),
         ({"rules": "other"}, '"rules"'),
         ({"columns": None}, '"columns"'),

@@ -6,7 +6,6 @@ import pytest
 
 from kmeans_ref import KMeansError
 from kmeans_ref.files.answers import read_label_file
-from kmeans_ref.files.columns import variance_notes
 
 from ..support import DATA
 
@@ -276,13 +275,6 @@ def test_a_used_column_that_may_be_no_measure_is_noted(read):
     first, second = read("\n".join(["badge,since,age", *rows])).notes
     assert '"badge" looks like an id' in first
     assert '"since" may be a spreadsheet\'s dates' in second
-
-
-def test_a_column_is_noted_once_it_holds_over_four_fifths_of_the_variance():
-    assert variance_notes(["x", "y"], [(0, 1), (0, 1.9)]) == []
-    assert '"y" holds 90%' in variance_notes(["x", "y"], [(0, 1), (0, 3)])[0]
-    assert variance_notes(["x"], [(0, 1)]) == []
-    assert variance_notes(["LAT", "Longitude"], [(0, 1), (0, 9)]) == []
 
 
 @pytest.mark.parametrize("case", [str, str.lower, str.upper])

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 from hypothesis import strategies as st
 
 from kmeans_ref import Rules, kmeans
+from kmeans_ref.clustering.scaling import Standardize
 from kmeans_ref.plot.charts import Style, clustering_chart
 from kmeans_ref.plot.walkthrough import Walkthrough
 
@@ -33,7 +34,8 @@ def runs(draw, numbers, dimensions=(1, 2, 3)):
 
 def walk(points, initial, rules="default", weights=None, style=None, standardize=False):
     rules = Rules.named(rules)
-    return Walkthrough.of_run(points, initial, rules, style or Style(), weights, standardize)
+    kind = Standardize if standardize else None
+    return Walkthrough.of_run(points, initial, rules, style or Style(), weights, kind)
 
 
 def chart(points, initial, rules="default", style=None, **options):
