@@ -12,7 +12,7 @@ from ..inputs import Listener, Progress
 from ..oracle.mistakes import MISTAKES
 from . import diagnosis
 from .cases import LIMITS, Case, Plan
-from .habits import with_habits
+from .habits import GROUP, with_habits
 from .outcome import Outcome, remarks
 from .replies import Reply, raised, read_value
 from .seeding import judge_seeding
@@ -113,7 +113,8 @@ def _has_enough_faults(trials: Sequence[Trial]) -> bool:
 def _may_ignore_its_start(trials: Sequence[Trial]) -> bool:
     ordinary = [trial for trial in trials if trial.case.ordinary]
     off_path = sum("path" in trial.broken for trial in ordinary)
-    return off_path > OFF_PATH * len(ordinary) and "other-path" not in trials[0].plan.forbidden
+    is_often = off_path >= max(GROUP, OFF_PATH * len(ordinary))
+    return is_often and "other-path" not in trials[0].plan.forbidden
 
 
 def _examples(trials: Sequence[Trial]) -> Iterator[Trial]:

@@ -29,7 +29,7 @@ while centers != old:
 
 def judged(folder, *words, script=SCRIPT, arguments=("{k}",)):
     (folder / "a & b.py").write_text(script)
-    options = ("--only", "random/decimals-[23]", "--separator", ",", *words)
+    options = ("--only", "random/decimals-[2-6]", "--separator", ",", *words)
     return cli("test", *options, "--", *PYTHON, folder / "a & b.py", *arguments, cwd=folder)
 
 

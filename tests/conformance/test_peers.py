@@ -40,7 +40,8 @@ def test_a_library_passes_and_its_known_weaknesses_are_found(code, remarks, case
 def test_under_strict_a_weakness_fails_and_is_shrunk():
     result = judged(FROM_START, "--strict", "--only", "stop/relative-tolerance")
     (case,) = result["cases"]
-    assert (case["verdict"], case["ok"]) == ("early", False) and len(case["points"]) <= 4
+    assert not case["ok"] and result["remarks"] == ["tolerance"] and len(case["points"]) <= 4
+    assert "the run is not over" in case["findings"][-1]
 
 
 def test_the_default_of_r_passes_with_a_remark(tmp_path):
