@@ -5,27 +5,25 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from os.path import getsize, isfile, realpath
 
 from ..api import check_rules, kmeans
 from ..clustering import Clustering
-from ..clustering.stored import Stored
+from ..clustering.stored import Stored, read_stored
+from ..disk import check_target, write_whole
 from ..figures import counted
 from ..files.columns import listing
+from ..files.describe import column_lines
 from ..files.table import Table
 from ..lloyd import KMeansError, Number
 from ..rules import PRESETS
 from . import show
-from .console import note, progress_bar
+from .by import load_with_by
+from .console import note, progress_bar, say
 from .jobs import add_jobs_option, pool
-from .reading import (
-    MAX_K,
-    add_table_options,
-    load_table,
-    parse_initial,
-    whole,
-)
+from .reading import MAX_K, add_table_options, parse_initial, whole
 from .scaling import add_scaling_options, asked_scaling, suggest_scaling
-from .summary import cross_table, summary
+from .summary import summary
 from .writing import add_output_options, check_output, deliver
 
 
@@ -36,13 +34,15 @@ def configure(parser: ArgumentParser) -> None:
     presets = f'{", ".join(PRESETS)}; r is R\'s algorithm="Lloyd", not its default, Hartigan-Wong'
     add("--rules", choices=PRESETS, default="default", metavar="NAME", help=presets)
     add("--weights", metavar="COLUMN", help="the column that says how much each row counts")
-    add("--by", metavar="COLUMN", help="leave this column out, and count it against the clusters")
+    by = "keep this column out of the fit, and show it for each cluster; may be repeated"
+    add("--by", action="append", default=[], metavar="COLUMN", help=by)
     add_scaling_options(parser)
     add("--seed", type=whole(0), default=0, metavar="N", help="of the search (default: 0)")
     add("--restarts", type=whole(1), default=1, metavar="N", help="keep the best of N searches")
     add_jobs_option(parser, "the restarts")
     add("--max-iterations", type=whole(1), metavar="N", help="stop after N passes")
-    add_output_options(parser, "print the result as JSON, for predict and check")
+    add("--save", metavar="RESULT.json", help="keep the result in a file, for predict and check")
+    add_output_options(parser, "print the result as JSON, in place of the summary")
     show.add_plot_option(parser)
     show.add_explain_option(parser)
     add_table_options(parser)
@@ -50,7 +50,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     _check_options(args)
-    table = load_table(args, args.rules, weights=args.weights, say_columns=args.json)
+    table, by_columns = load_with_by(args)
+    for line in column_lines(table) if args.json else ():
+        say(line)
     if args.rules == "default":  # No other rules can be scaled.
         suggest_scaling(args, table)
     initial = (
@@ -76,9 +78,15 @@ def run(args: Namespace) -> int:
     show.after_fit(args, table, result)
     stored = _stored(args, table, result)
     _note_surprises(stored)
-    if args.json and table.by:
-        print(cross_table(table, result), file=sys.stderr)
-    report = stored.to_json() if args.json else summary(table, result, searched=initial is None)
+    by = [
+        column.against(result.labels, len(result.centers), table.weights) for column in by_columns
+    ]
+    if args.json and by:
+        print(*by, sep="\n\n", file=sys.stderr)
+    report = stored.to_json() if args.json else summary(table, result, initial is None, by)
+    if args.save is not None:
+        write_whole(args.save, f"{stored.to_json()}\n".encode())
+        say(f"Wrote {args.save}")
     deliver(args, table, result.labels, report)
     return 0
 
@@ -93,6 +101,29 @@ def _check_options(args: Namespace) -> None:
     check_rules(PRESETS[args.rules], asked_scaling(args), args.initial is None, dashes="--")
     check_output(args)
     show.check_plot(args)
+    if args.save is not None:
+        _check_save(args)
+
+
+def _check_save(args: Namespace) -> None:
+    """--save replaces nothing but an earlier result, so no slip of the hand can cost a table."""
+    if args.save == "-":
+        raise KMeansError("--save takes the name of a file; to print the result, give --json")
+    check_target(args.save)
+    for name, path in ("FILE", args.file), ("--output", args.output), ("--plot", args.plot):
+        if path and realpath(path) == realpath(args.save):
+            raise KMeansError(f"--save and {name} are both {args.save}; give --save another name")
+    if isfile(args.save) and getsize(args.save) and not _holds_result(args.save):
+        raise KMeansError(
+            f"--save would overwrite {args.save}, which is not a stored result; give another name"
+        )
+
+
+def _holds_result(path: str) -> bool:
+    try:
+        return read_stored(path).format is not None
+    except KMeansError:
+        return False
 
 
 def _stored(args: Namespace, table: Table, result: Clustering[Number]) -> Stored:

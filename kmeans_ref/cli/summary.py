@@ -3,94 +3,152 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from heapq import nlargest
+from math import atan2, dist, fsum, hypot, sqrt
+from operator import mul
 
 from ..clustering import Clustering
-from ..dataset import Dataset
+from ..clustering.scaling import Globe, Normalize
+from ..dataset import Dataset, group
+from ..exact import Moments, root
 from ..figures import DIGITS, counted, figure
-from ..files.describe import WIDTH, column_lines, counts_by, profiles
+from ..files.describe import Profile, column_lines, profiles
 from ..files.table import Table
 from ..lloyd import Number, Row
-from ..text import aligned, width_of
+from .layout import Column, blocks, cluster_names, grid, short, wrapped
 
-Column = Sequence[str]  # a heading, and the cells under it
+MOST_COLUMNS = 12  # Nobody reads a table of centers that is wider, so it is left out.
+MOST_TRAITS = 3  # So many columns fit on the line that says what sets a cluster apart.
+LEAST_TRAIT = 0.1  # A column that is fewer standard deviations from the mean sets nothing apart.
+MOST_NAME_LINES = 6  # A longer list of the columns is cut, so that it does not fill the screen.
+EARTH_RADIUS = 6371.0  # the mean radius, in kilometres
+
 STOPS = {
     "converged": "converged",
     "tolerance": "stopped within the tolerance",
     "max-iterations": "cut short (max-iterations)",
     "cycle": "cut short (cycle)",
 }
+UNITS = {
+    "standardize": "Centers are in the file's units; spread and inertia are standardized.",
+    "normalize": "Each row was scaled to length 1, and all measures are of the scaled rows.",
+    "globe": "Centers are in degrees, and spreads in kilometres along the ground.\n"
+    "Inertia is measured straight through a sphere of radius 1.",
+}
 
 
-def summary(table: Table, result: Clustering[Number], searched: bool) -> str:
-    """A search makes many runs, so no one count of passes fits it."""
+def summary(
+    table: Table, result: Clustering[Number], searched: bool, by: Sequence[str] = ()
+) -> str:
+    """The whole text. `by` has the tables that --by asked for."""
+    data = Dataset.of(table.points, table.weights)
+    scaled = result.scaling.apply(data) if result.scaling else data
+    centers = result.scaled_centers or result.centers
+    scaled_table = replace(table, points=scaled.points, values=scaled.columns())
+    rows = profiles(scaled_table, result.labels, centers, list)
 
-    def scaled(rows: list[Row]) -> list[Row]:
-        return result.scaling.apply(Dataset.of(rows)).points if result.scaling else rows
+    if isinstance(result.scaling, Globe):
+        rows, traits = _on_earth(rows, scaled, result.labels), []
+    else:
+        # Standardized centers are shown in the file's units, but a direction has no such units.
+        moments = (scaled if isinstance(result.scaling, Normalize) else data).sums.moments()
+        if result.scaling:
+            rows = [replace(r, center=c) for r, c in zip(rows, [*result.centers, moments.mean()])]
+        traits = [_what_sets_apart(table.columns, rows[:-1], moments)] if centers[1:] else []
+    parts = [_columns(table), *_tables(table.columns, rows), *traits, *by]
+    return "\n\n".join([*parts, _ending(result, searched, bool(table.weights))])
 
-    rows = profiles(table, result.labels, result.centers, scaled)
-    names = ["cluster", *map(str, range(len(result.centers))), "all"]
+
+def _columns(table: Table) -> str:
+    """Which columns were used, and which were skipped."""
+
+    def cut(lines: list[str], count: int) -> list[str]:
+        if len(lines) <= MOST_NAME_LINES:
+            return lines
+        return [*lines[: MOST_NAME_LINES - 1], f"  and more, {count:,} in all"]
+
+    used = column_lines(replace(table, skipped={}))
+    skipped = column_lines(table)[len(used) :]
+    return "\n".join(cut(used, len(table.columns)) + cut(skipped, len(table.skipped)))
+
+
+def _tables(columns: Sequence[str], rows: Sequence[Profile]) -> list[str]:
+    """The measures and the centers of the clusters: in one table if they fit, or else in two."""
+    names = cluster_names("cluster", len(rows) - 1)
     measures = [
         ["size", *(str(row.size) for row in rows)],
         ["share", *(f"{row.share:.1%}" for row in rows)],
         ["spread", *("-" if row.spread is None else figure(row.spread, 4) for row in rows)],
     ]
-    typical = ["most typical", *(_short(row.typical) for row in rows)]
-    centers = [
-        [_short(name), *_told_apart(values)]
-        for name, values in zip(table.columns, zip(*(row.center for row in rows)))
-    ]
-    if len(_blocks(names, [*measures, *centers[:WIDTH]])) == 1:
-        blocks = _blocks(names, [*measures, *centers, typical])
-    else:  # the centers get a table of their own, with the longer side downward
-        first, *others = [["center of", *names[1:]], *centers]
-        if len(centers) > len(rows):
-            first, *others = map(list, zip(first, *others))
-        blocks = _blocks(names, [*measures, typical]) + _blocks(first, others)
-    if table.by:
-        blocks.append(cross_table(table, result))
-
-    passes = counted(result.iterations, "iteration")
-    when = "to a fixed point" if searched and result.converged else f"after {passes}"
-    ending = [f"Inertia {figure(result.inertia)}; {STOPS[result.stop]} {when}."]
-    if table.weights:
-        ending.append("Size counts rows; share, spread and inertia are weighted.")
-    if result.scaling:
-        ending.append("Centers are in the file's units; spread and inertia are standardized.")
-    return "\n\n".join(["\n".join(column_lines(table)), *blocks, "\n".join(ending)])
+    typical = ["most typical", *(short(row.typical) for row in rows)]
+    centers: list[Column] = []
+    if len(columns) <= MOST_COLUMNS:
+        values = zip(*(row.center for row in rows))
+        centers = [[short(name), *told_apart(column)] for name, column in zip(columns, values)]
+    together = blocks(names, [*measures, *centers, typical])
+    if len(together) == 1 or not centers:
+        return together
+    return [*blocks(names, [*measures, typical]), grid(["center of", *names[1:]], centers)]
 
 
-def cross_table(table: Table, result: Clustering[Number]) -> str:
-    """How many rows of each value of the --by column each cluster has."""
-    name, cells = table.by or ("", [])
-    kinds, counts = zip(*counts_by(cells, result.labels, len(result.centers)))
-    columns = [[f"#{j}", *map(str, column)] for j, column in enumerate(zip(*counts))]
-    return "\n\n".join(_blocks(list(map(_short, [name, *kinds])), columns))
-
-
-def _blocks(first: Column, columns: Sequence[Column]) -> list[str]:
-    """The columns as tables that fit a terminal, each of which starts with `first`."""
-
-    def width(column: Column) -> int:
-        return max(map(width_of, column))
-
-    blocks, room = [[first]], WIDTH - width(first)
-    for column in columns:
-        if room < 2 + width(column) and len(blocks[-1]) > 1:
-            blocks.append([first])
-            room = WIDTH - width(first)
-        blocks[-1].append(column)
-        room -= 2 + width(column)
-    return ["\n".join(aligned(list(zip(*block)))) for block in blocks]
-
-
-def _told_apart(values: Sequence[Number]) -> list[str]:
-    """One column of the centers, with enough digits to show how they differ."""
+def told_apart(values: Sequence[Number]) -> list[str]:
+    """One column of means, with enough digits to show how they differ."""
     low, high, digits = min(values), max(values), DIGITS
     while digits < 15 and 0 < (high - low) * 10 ** (digits - 3) < max(high, -low):
         digits += 1
     return [figure(value, digits) for value in values]
 
 
-def _short(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= 44 else f"{text[:26]}...{text[-15:]}"
+def _what_sets_apart(columns: Sequence[str], clusters: Sequence[Profile], whole: Moments) -> str:
+    """For each cluster, the columns in which its center is farthest from the overall mean."""
+    means = whole.mean(Fraction)
+    variances = [Fraction(s, (whole.weight * whole.scale) ** 2) for s in whole.scatters()]
+
+    def traits(center: Row) -> list[str]:
+        found = []
+        for name, value, mean, variance in zip(columns, center, means, variances):
+            gap = Fraction(value) - Fraction(mean)
+            if variance and (far := root(gap * gap / variance)) >= LEAST_TRAIT:
+                found.append((far, f"{short(name)} {'+' if gap > 0 else '-'}{far:.1f}"))
+        return [text for _, text in nlargest(MOST_TRAITS, found, key=lambda pair: pair[0])]
+
+    lines = ["What sets each cluster apart, in standard deviations from the overall mean:"]
+    for j, cluster in enumerate(clusters):
+        items = ["(empty)"] if cluster.spread is None else traits(cluster.center)
+        lines.append(wrapped(f"{j:7} ", items or ["(near the mean in every column)"]))
+    return "\n".join(lines)
+
+
+def _on_earth(rows: Sequence[Profile], places: Dataset, labels: Sequence[int]) -> list[Profile]:
+    """Profiles on the unit sphere, with their centers in degrees and their spreads in km."""
+    globe, weights = Globe(), places.weights or [1.0] * len(places)
+    heaviest, result = max(weights), []
+    for row, members in zip(rows, [*group(labels, len(rows) - 1), range(len(labels))]):
+        center, spread = globe.undo(row.center), None
+        if row.spread is not None:
+            above = globe.apply(Dataset.of([center])).points[0]
+            angles = [_angle(places.points[i], above) for i in members]
+            own = [float(weights[i] / heaviest) for i in members]
+            radians = hypot(*map(mul, angles, map(sqrt, own))) / sqrt(fsum(own))
+            spread = round(EARTH_RADIUS * radians, 6)  # Less than a millimetre is only rounding.
+        result.append(replace(row, center=center, spread=spread))
+    return result
+
+
+def _angle(a: Row, b: Row) -> float:
+    """The angle between two points of the unit sphere, in radians."""
+    return 2 * atan2(dist(a, b), dist(a, [-x for x in b]))
+
+
+def _ending(result: Clustering[Number], searched: bool, weighted: bool) -> str:
+    """A search makes many runs, so no one count of passes fits it."""
+    passes = counted(result.iterations, "iteration")
+    when = "to a fixed point" if searched and result.converged else f"after {passes}"
+    lines = [f"Inertia {figure(result.inertia)}; {STOPS[result.stop]} {when}."]
+    if weighted:
+        lines.append("Size counts rows; all else is weighted.")
+    if result.scaling:
+        lines.append(UNITS[result.scaling.option])
+    return "\n".join(lines)

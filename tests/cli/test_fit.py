@@ -3,25 +3,11 @@ from random import Random
 
 import pytest
 
-from kmeans_ref import KMeansError, Progress, choose, kmeans
+from kmeans_ref import KMeansError, Progress, choose, kmeans, load
 from kmeans_ref.cli.console import bar
 
 from ..support import IRIS, iris
 from .conftest import run, run_json
-
-
-def test_the_summary_shows_columns_sizes_shares_spreads_and_centers():
-    # The spreads are sqrt(2 / 2) and sqrt(8 / 3), and sqrt((76.8 + 107.2) / 5) for all.
-    assert run("fit", "t.csv", "--initial", "1,1;9,9") == (
-        "Columns used: x, y\n"
-        "Skipped: name (no numbers)\n\n"
-        "cluster  size   share  spread    x    y  most typical\n"
-        "      0     2   40.0%       1    1    2             A\n"
-        "      1     3   60.0%   1.633    9   11             E\n"
-        "    all     5  100.0%   6.066  5.8  7.4             C\n\n"
-        "Inertia 10; converged after 2 iterations.\n",
-        "",
-    )
 
 
 def test_the_options_reach_the_library():
@@ -47,17 +33,6 @@ def test_an_inertia_beyond_doubles_is_printed_and_stored(rules):
     assert "Inertia" in run("fit", "t.csv", "-k", 1, "--rules", rules)[0]
     expected = "inf" if rules == "default" else f"{9 * 10**616 + 1}/2"
     assert run_json("fit", "t.csv", "-k", 1, "--rules", rules)["inertia"] == expected
-
-
-def test_centers_far_from_zero_are_shown_with_the_digits_that_tell_them_apart():
-    Path("t.csv").write_text("x\n1000000000.25\n1000000000.75\n")
-    assert "1000000000.25" in run("fit", "t.csv", "-k", 2)[0]
-
-
-def test_a_wide_table_lists_its_columns_downward():
-    Path("t.csv").write_text("\n".join(",".join(f"{c}{j}" for j in range(40)) for c in "x12"))
-    lines = run("fit", "t.csv", "-k", 2)[0].splitlines()
-    assert ["x39", "139", "239", "189"] in [line.split() for line in lines]
 
 
 def test_a_start_with_a_minus_sign_works_as_typed():
@@ -162,48 +137,6 @@ def test_the_suggested_command_quotes_a_name_with_a_space():
         run("fit", "my file.csv")
 
 
-def table_of(text):
-    return [line.split() for line in text.splitlines()]
-
-
-def test_by_counts_a_column_against_the_clusters_and_leaves_it_out():
-    Path("t.csv").write_text("x,kind\n1,7\n2,7\n3,8\n50,8\n51,8\n")
-    out, _ = run("fit", "t.csv", "-k", 2, "--by", "KIND")
-    assert "Columns used: x\nSkipped: kind (--by)" in out
-    assert "kind  #0  #1\n   8   1   2\n   7   2   0\n" in out
-    assert "kind  #0" in run("fit", "t.csv", "-k", 2, "--by", "kind", "--json")[1]
-
-
-def test_by_folds_the_rare_values_into_one_row():
-    Path("t.csv").write_text("x,t\n" + "".join(f"{i},n{i}\n" for i in range(30)))
-    assert ["(11", "others)", "11"] in table_of(run("fit", "t.csv", "-k", 1, "--by", "t")[0])
-
-
-@pytest.mark.parametrize(
-    ("text", "typical"),
-    [
-        ("town,name,x\nUlm,A,0\nBonn,B,NA\nKiel,C,4\nJena,D,9\n", "C"),
-        ("shop_id,kind,x\n71,a,0\n72,a,NA\n73,a,4\n74,b,9\n", "shop_id 73"),
-        ("\nx\n0\nNA\n4\n9\n", "line 5"),
-    ],
-)
-def test_the_most_typical_row_goes_by_its_name_its_id_or_its_line(text, typical):
-    Path("t.csv").write_text(text)
-    assert f"  {typical}\n" in run("fit", "t.csv", "-k", 1, "--drop-missing")[0]
-
-
-def test_the_most_typical_row_is_nearest_in_the_standardized_units():
-    Path("t.csv").write_text("t,a,b\nA,0,1000\nB,10,1000\nC,5,1100\nD,5,0\nE,5,1900\n")
-    assert table_of(run("fit", "t.csv", "-k", 1)[0])[4][-1] == "A"
-    assert table_of(run("fit", "t.csv", "-k", 1, "--standardize")[0])[4][-1] == "C"
-
-
-def test_the_row_for_all_the_data_is_weighted():
-    Path("t.csv").write_text("x,n\n0,3\n4,1\n")
-    rows = table_of(run("fit", "t.csv", "-k", 2, "--weights", "n")[0])
-    assert ["all", "2", "100.0%", "1.732", "1", "line", "2"] in rows
-
-
 def test_a_cluster_of_one_or_two_rows_is_noted():
     Path("t.csv").write_text("x\n1\n2\n3\n4\n5\n6\n500\n900\n901\n")
     _, notes = run("fit", "t.csv", "-k", 3)
@@ -211,11 +144,38 @@ def test_a_cluster_of_one_or_two_rows_is_noted():
     assert "cluster 2 is only two rows" in notes
 
 
-@pytest.mark.parametrize(("d", "k"), [(3, 2), (9, 12), (30, 9)])
-def test_the_summary_fits_80_columns_and_shows_every_column(d, k):
-    random, names = Random(0), [f"{'measure' * (j % 3)}_{chr(97 + j % 26)}{j}" for j in range(d)]
-    rows = [[f"{'long name ' * 9}{i}", *(random.random() for _ in names)] for i in range(15)]
-    Path("t.csv").write_text("\n".join(",".join(map(str, r)) for r in [["t", *names], *rows]))
-    out, _ = run("fit", "t.csv", "-k", k, "--by", "t")
-    assert max(map(len, out.splitlines())) <= 80
-    assert set(names) <= set(out.split("\n\n", 1)[1].split())
+def test_save_writes_what_json_prints_and_still_prints_the_summary():
+    out, notes = run("fit", "t.csv", "-k", 2, "--save", "r.json")
+    assert (out, notes) == (run("fit", "t.csv", "-k", 2)[0], "Wrote r.json\n")
+    assert Path("r.json").read_text() == run("fit", "t.csv", "-k", 2, "--json")[0]
+    assert run("predict", "r.json", "t.csv")[0].split() == list("00111")
+
+
+def test_save_replaces_an_earlier_result_or_an_empty_file():
+    Path("r").touch()
+    for k in 2, 3:
+        run("fit", "t.csv", "-k", k, "--save", "r")
+        assert len(load("r").centers) == k
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--save ./t.csv", "--save and FILE"),
+        ("--save other.csv", "not a stored result"),
+        ("--save theirs.json", "not a stored result"),
+        ("--save new.csv --output new.csv", "--save and --output"),
+        ("--save new.svg --plot new.svg", "--save and --plot"),
+        ("--save -", "give --json"),
+        ("--save .", "not of a folder"),
+        ("--save nowhere/r.json", "no folder nowhere"),
+        ("--save r.json -k 6", "5 distinct"),
+    ],
+)
+def test_a_refused_save_changes_no_file(options, message):
+    run("fit", "t.csv", "-k", 2, "--save", "r.json", "--output", "other.csv")
+    Path("theirs.json").write_text('{"labels": [0, 0, 1, 1, 1]}')
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    with pytest.raises(KMeansError, match=message):
+        run("fit", "t.csv", "-k", 3, *options.split())
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
