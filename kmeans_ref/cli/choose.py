@@ -17,26 +17,31 @@ MAX_K = 1000  # each k up to it is a search of its own
 
 
 def configure(parser: ArgumentParser) -> None:
-    explanation = "try each k from 2 to K (default: 10 to 30, by the number of rows)"
-    parser.add_argument("--max-k", type=whole(2, MAX_K), metavar="K", help=explanation)
+    add = parser.add_argument
+    explanation = "search each k from 2 to K in full (default: quick fits, up to 10 to 30)"
+    add("--max-k", type=whole(2, MAX_K), metavar="K", help=explanation)
+    add("--weights", metavar="COLUMN", help="the column that says how much each row counts")
     add_scaling_options(parser)
+    add("--seed", type=whole(0), default=0, metavar="N", help="of the search (default: 0)")
     add_jobs_option(parser, "the values of k")
-    parser.add_argument("--json", action="store_true", help="print k and the rows as JSON")
+    add("--json", action="store_true", help="print k and the rows as JSON")
     show.add_plot_option(parser, page=False)
     add_table_options(parser)
 
 
 def run(args: Namespace) -> int:
     show.check_plot(args, page=False)
-    table, ks = load_table(args), args.max_k and range(2, args.max_k + 1)
+    table, ks = load_table(args, weights=args.weights), args.max_k and range(2, args.max_k + 1)
     suggest_scaling(args, table)
     with pool(args.jobs) as executor, progress_bar() as progress:
         choice = choose(
             table.points,
             ks,
+            weights=table.weights,
             standardize=args.standardize,
             normalize=args.normalize,
             globe=args.globe,
+            seed=args.seed,
             executor=executor,
             progress=progress,
         )

@@ -17,5 +17,5 @@ Every search ends with Lloyd in exact arithmetic on the real data, so rounding c
 quality but cannot make the result wrong.
 
 optimum.py and line.py find the proved best clustering, where that is feasible. choose.py compares
-values of k, with the help of silhouette.py and structure.py.
+values of k, with the help of sweep.py, silhouette.py and structure.py.
 """

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
 from math import isqrt
 from typing import TYPE_CHECKING
 
@@ -26,14 +25,16 @@ from ..lloyd import KMeansError
 from ..rules import Rules
 from ..text import aligned
 from .distinct import Distinct, Found
-from .find import run_all, search
 from .silhouette import EXACT_UP_TO, silhouettes
 from .structure import has_structure
+from .sweep import SAMPLE, full_sweep, quick_sweep
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 CLOSE = 0.02  # silhouettes this near may change places with another sample of the same source
+SHARP = 1.5  # A milder bend in the inertia has been seen at a wrong k.
+QUICK_CELLS = 500  # A quick silhouette measures the pairs of so many points, and no more.
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,10 @@ class ChoiceRow:
 class Choice:
     """One row for each k that was possible, and the `k` with the highest silhouette.
 
-    `sampled` says that the silhouettes are estimates. `structured` is false when no k scores
-    clearly better than it does on noise of the same shape. `runner_up` is the next best k, if it
-    is close. `at_limit` says that `k` is the last one tried, though the data allows more.
+    `sampled` says that a sample stood in for the table, in the fits or in the silhouettes.
+    `structured` is false when no k scores clearly better than it does on noise of the same shape.
+    `runner_up` is the next best k, if it is close. `at_limit` says that `k` is the last one tried,
+    though the data allows more. `elbow` is where the inertia bends most, if that bend is sharp.
     """
 
     rows: tuple[ChoiceRow, ...]
@@ -61,6 +63,7 @@ class Choice:
     structured: bool
     runner_up: int | None
     at_limit: bool
+    elbow: int | None = None
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -70,10 +73,12 @@ class Choice:
             notes.append("No k shows real structure: data without clusters scores about as well.")
         elif self.runner_up:
             notes.append(f"k = {self.runner_up} is a close runner-up.")
+        if self.structured and self.elbow not in (None, self.k):
+            notes.append(f"The inertia has a sharp elbow at k = {self.elbow}, so try that too.")
         if self.at_limit:
             notes.append(f"k = {self.k} is the last that was tried; a larger k may be better.")
         if self.sampled:
-            notes.append("Silhouettes are estimated from a sample of the points.")
+            notes.append("These figures are estimates, made with a sample of the points.")
         return tuple(notes)
 
     def __str__(self) -> str:
@@ -98,7 +103,8 @@ def choose(
 ) -> Choice:
     """Cluster the points for each k, and suggest the k with the highest silhouette.
 
-    By default k runs from 2 to √(n / 2), but at least to 10 and at most to 30.
+    By default k runs from 2 to √(n / 2), but at least to 10 and at most to 30. A table of over
+    1,000 distinct points then gets quick fits on a sample. Given `ks`, each k is searched in full.
 
     >>> choose([1, 2, 3, 11, 12, 13, 31, 32, 33]).k
     3
@@ -109,30 +115,36 @@ def choose(
         data = kind.of(data).apply(data)
     distinct = Distinct(data, Rules())
     last = min(max(isqrt(len(data) // 2), 10), 30)
+    is_quick = ks is None and len(distinct) > SAMPLE
+    sweep, cells = (quick_sweep, QUICK_CELLS) if is_quick else (full_sweep, EXACT_UP_TO)
     ks = _possible(range(2, last + 1) if ks is None else ks, distinct)
-
-    job = partial(search, distinct, seed=seed)
-    founds = list(run_all(job, ks, "choose", executor, progress))
-    for i in range(1, len(ks)):
-        fewer = founds[i - 1]
-        if founds[i].inertia > fewer.inertia:  # an unlucky search: add centers to the one before
-            founds[i] = distinct.descend(fewer.centers + fewer.centers[:1] * (ks[i] - ks[i - 1]))
+    founds = sweep(distinct, ks, seed, executor, progress)
 
     # A weight counts repeats, as long as no row weighs less than 1.
     one = Fraction(min(1, *filter(None, data.weights or [1]))) * distinct.weight_scale
-    scores = dict(
-        zip(ks, silhouettes(distinct, [found.labels for found in founds], int(one), seed))
-    )
+    labelings = [found.labels for found in founds]
+    scores = dict(zip(ks, silhouettes(distinct, labelings, int(one), seed, cells)))
     scores.pop(1, None)
     best, *others = sorted(scores, key=scores.__getitem__, reverse=True) or [1]
     return Choice(
         rows=tuple(_row(distinct, found, scores.get(k)) for k, found in zip(ks, founds)),
         k=best,
-        sampled=bool(scores) and len(distinct) > EXACT_UP_TO,
+        sampled=bool(scores) and len(distinct) > cells,
         structured=has_structure(distinct, scores, seed),
         runner_up=others[0] if others and scores[best] - scores[others[0]] < CLOSE else None,
         at_limit=best == ks[-1] < len(distinct),
+        elbow=_elbow({k: found.inertia for k, found in zip(ks, founds)}),
     )
+
+
+def _elbow(inertias: Mapping[int, Fraction]) -> int | None:
+    """The k whose center divides the inertia by far more than the next center does, if any."""
+    bends = {
+        k: (inertias[k - 1] / inertia) * (inertias[k + 1] / inertia)
+        for k, inertia in inertias.items()
+        if k - 1 in inertias and k + 1 in inertias
+    }
+    return max([k for k in bends if bends[k] >= SHARP], key=bends.__getitem__, default=None)
 
 
 def _possible(ks: Iterable[int], distinct: Distinct) -> list[int]:

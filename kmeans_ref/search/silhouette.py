@@ -18,16 +18,17 @@ BLUR = 2.0**-48  # the most that the last bits of `math.dist`, which vary by Pyt
 
 
 def silhouettes(
-    distinct: Distinct, labelings: Sequence[Sequence[int]], one: Number, seed: int
+    distinct: Distinct, labelings: Sequence[Sequence[int]], one: Number, seed: int, most: int
 ) -> list[float]:
     """The mean score under each labelling, to 12 decimals. A weight of `one` is one point.
 
-    In a large table, each cell of a coreset is stood for by two of its points, drawn apart: one is
-    scored, and the other is measured to. So no cell is nearer to itself than it should be.
+    A table of more than `most` points is cut into at most that many cells. Two points are drawn
+    from each: one is scored, and the other is measured to. With only one, a cell would be at no
+    distance from itself, and the scores would be too high.
     """
     n, weights, random = len(distinct), distinct.data.sums.weights, Random(seed)
-    size = n if n <= EXACT_UP_TO else coreset_size(n, max(map(max, labelings)) + 1)
-    coreset = distinct.coreset(min(size, EXACT_UP_TO))
+    size = n if n <= most else coreset_size(n, max(map(max, labelings)) + 1)
+    coreset = distinct.coreset(min(size, most))
     total = sum(coreset.weights)
     shares = [weight / total for weight in coreset.weights]
     drawn = [

@@ -16,12 +16,14 @@ from ..rules import Rules
 from .coreset import draw
 from .distinct import Distinct
 from .find import search
-from .silhouette import scaled, silhouettes
+from .silhouette import EXACT_UP_TO, scaled, silhouettes
 
 POINTS = 250  # in a cloud of noise, at most, unless k calls for more
 CLOUDS = 3  # their mean is steady enough that the data's own luck decides
 AXES = 12  # correlations that the noise copies; beyond these, its columns are independent
-LUCK = 1.6  # over √points: the share of the way up to 1 that a silhouette seldom gains by chance
+# On a line, chance seldom lifts a silhouette by more than LUCK / √points of the way up to 1. In
+# more dimensions the distances vary less, and the margin is divided by their fourth root.
+LUCK = 1.6
 
 
 def has_structure(distinct: Distinct, scores: Mapping[int, float], seed: int) -> bool:
@@ -31,10 +33,10 @@ def has_structure(distinct: Distinct, scores: Mapping[int, float], seed: int) ->
     sample = draw(distinct.data.sums.weights, [(i + first) / m for i in range(m)])
     noise = _noise(scaled([distinct.data.points[i] for i in sample]), random)
     clouds = [Distinct(Dataset.of(noise[i::CLOUDS]), Rules()) for i in range(CLOUDS)]
+    luck = min(LUCK / sqrt(m), 0.5) / sqrt(sqrt(_dimensions(noise)))
 
     def beats_noise(ks: list[int]) -> bool:
         usual = [fsum(row) / CLOUDS for row in zip(*[_scores(cloud, ks) for cloud in clouds])]
-        luck = min(LUCK / sqrt(m), 0.5)
         return any(scores[k] > score + (1 - score) * luck for k, score in zip(ks, usual))
 
     best_first = sorted(scores, key=scores.__getitem__, reverse=True)
@@ -43,16 +45,16 @@ def has_structure(distinct: Distinct, scores: Mapping[int, float], seed: int) ->
 
 def _scores(cloud: Distinct, ks: list[int]) -> list[float]:
     labelings = [search(cloud, min(k, len(cloud)), 0, refine=False).labels for k in ks]
-    return silhouettes(cloud, labelings, 1, 0)
+    return silhouettes(cloud, labelings, 1, 0, EXACT_UP_TO)
 
 
 def _noise(sample: list[Row], random: Random) -> list[Row]:
-    """Uniform points with the sample's variances and correlations, by Gram-Schmidt."""
+    """Uniform points around 0, with the sample's variances and correlations, by Gram-Schmidt."""
     m = len(sample)
 
     def like(column: Sequence[float]) -> list[float]:
         width = sqrt(12 * _dot(column, column) / m)
-        return [random.random() * width for _ in range(CLOUDS * m)]
+        return [(random.random() - 0.5) * width for _ in range(CLOUDS * m)]
 
     columns = [_plus(column, -fsum(column) / m, [1.0] * m) for column in zip(*sample)]
     noise = [[0.0] * (CLOUDS * m)] * len(columns)
@@ -63,6 +65,17 @@ def _noise(sample: list[Row], random: Random) -> list[Row]:
             share = _dot(column, axis) / size
             columns[j], noise[j] = _plus(column, -share, axis), _plus(noise[j], share, fresh)
     return list(zip(*[_plus(made, 1, like(rest)) for made, rest in zip(noise, columns)]))
+
+
+def _dimensions(noise: list[Row]) -> float:
+    """In how many dimensions the noise spreads. Columns that are tiny or repeat others add little.
+
+    In d dimensions, the squared cosine between two random directions is 1 / d on average.
+    """
+    lengths = [sqrt(_dot(point, point)) or 1 for point in noise]
+    pairs = zip(noise, noise[1:], map(mul, lengths, lengths[1:]))
+    cosines = [_dot(a, b) / product for a, b, product in pairs]
+    return len(cosines) / (_dot(cosines, cosines) or len(cosines))
 
 
 def _dot(a: Sequence[float], b: Sequence[float]) -> float:

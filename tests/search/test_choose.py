@@ -1,7 +1,11 @@
 """`choose`: inertia and silhouette for each k."""
 
 import pickle
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 from importlib import import_module
+from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -9,11 +13,19 @@ from hypothesis import given
 from kmeans_ref import KMeansError, choose, kmeans
 from kmeans_ref.search.find import search
 
+from ..cli.conftest import run_json
 from ..strategies import problems
 from ..support import iris, need_module
 from .samples import cloud, distinct, squares
 
 THREE = [(0, 0), (4, 0), (0, 4)]
+
+
+def bells(n, d, seed, groups=1, apart=0):
+    """n normal points of deviation 1, around middles that are themselves normal."""
+    normal = Random(seed).gauss
+    middles = [[normal(0, apart) for _ in range(d)] for _ in range(groups)]
+    return [[normal(x, 1) for x in middles[i % groups]] for i in range(n)]
 
 
 def test_silhouettes_by_hand():
@@ -65,7 +77,7 @@ def test_inertia_never_rises_even_after_unlucky_searches(monkeypatch):
     )
     unlucky = [kmeans(points, k, initial="random", refine=False, seed=k).inertia for k in ks]
     assert unlucky != sorted(unlucky, reverse=True)
-    monkeypatch.setattr(import_module("kmeans_ref.search.choose"), "search", careless)
+    monkeypatch.setattr(import_module("kmeans_ref.search.sweep"), "search", careless)
     inertias = [row.inertia for row in choose(points, ks).rows]
     assert inertias == sorted(inertias, reverse=True)
 
@@ -107,6 +119,110 @@ def test_the_default_range_grows_with_the_rows(n, last):
 @pytest.mark.slow
 def test_fifteen_groups_are_found_by_default():
     assert choose(squares(600, [(4 * i, 4 * j) for i in range(5) for j in range(3)], 0)).k == 15
+
+
+def test_quick_rows_are_close_to_those_of_a_full_search():
+    points = squares(1200, THREE, 0)
+    quick, full = choose(points), choose(points, [2, 3, 6])
+    assert (quick.k, quick.sampled, quick.structured) == (full.k, True, True) == (3, True, True)
+    assert "sample" in str(quick) and not full.sampled
+    for row in full.rows:
+        assert quick.rows[row.k - 2].inertia == pytest.approx(row.inertia, rel=0.05)
+        assert quick.rows[row.k - 2].silhouette == pytest.approx(row.silhouette, abs=0.03)
+    inertias = [row.inertia for row in quick.rows]
+    assert inertias == sorted(inertias, reverse=True)
+
+
+@pytest.mark.slow
+def test_quick_rows_are_measured_on_every_point():
+    """In many dimensions the means of a coreset's cells would lose much of the inertia."""
+    points, weights = bells(3000, 8, 0, groups=4, apart=9), [0.5, 1.25, 3] * 1000
+    choice, result = choose(points, weights=weights), kmeans(points, 4, weights=weights)
+    assert (choice.k, choice.rows[2].inertia) == (4, result.inertia)
+    assert choice.rows[2].smallest == sum(weights) / 4
+
+
+@pytest.mark.slow
+def test_five_far_rows_among_fifty_thousand_still_show():
+    points = [*squares(50_000, THREE, 0), *[(200 + i, 200) for i in range(5)]]
+    choice = choose(points)
+    assert (choice.k, choice.rows[2].smallest, choice.sampled) == (4, 5, True)
+
+
+@pytest.mark.slow
+def test_a_quick_choice_does_not_depend_on_row_order_or_the_executor():
+    points = squares(1100, THREE, 1)
+    with ThreadPoolExecutor(2) as executor:
+        assert choose(points[::-1], executor=executor) == choose(points)
+    assert choose(points, seed=1) != choose(points)
+
+
+def test_given_ks_a_large_table_is_searched_in_full():
+    points = cloud(1100, 2, 0)
+    choice = choose(points, [7], seed=3)
+    assert (choice.rows[0].inertia, choice.sampled) == (kmeans(points, 7, seed=3).inertia, False)
+
+
+def test_a_sharp_elbow_is_named_where_it_differs_from_the_suggestion():
+    two_sets = [(far + x, y) for far in (0, 200) for x in (0, 4) for y in (0, 4)]
+    choice = choose(squares(160, two_sets, 0))
+    assert (choice.k, choice.elbow) == (2, 8)
+    assert choice.notes == ("The inertia has a sharp elbow at k = 8, so try that too.",)
+    same = choose(squares(90, THREE, 0))
+    assert (same.k, same.elbow, same.notes) == (3, 3, ())
+
+
+def test_an_elbow_needs_a_sharp_bend_and_both_neighbors():
+    assert choose(cloud(100, 3, 0)).elbow is None
+    assert choose(squares(90, THREE, 0), [2, 3, 5]).elbow is None
+
+
+@pytest.mark.slow
+def test_groups_among_embeddings_are_not_denied():
+    points = bells(300, 256, 0, groups=6, apart=0.35)
+    labels = kmeans(points, 6, normalize=True).labels
+    assert labels == labels[:6] * 50
+    choice = choose(points, normalize=True)
+    assert (choice.k, choice.structured) == (6, True)
+    assert choice.rows[4].silhouette < 0.1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("d", [3, 16, 64, 256])
+def test_noise_is_denied_in_any_number_of_dimensions(d):
+    assert not choose(cloud(300, d, d), range(2, 7)).structured
+    assert not choose(bells(300, d, d), range(2, 7), normalize=d > 3).structured
+
+
+def test_columns_that_repeat_others_do_not_shrink_the_margin_for_luck():
+    for seed in range(6):
+        assert not choose([point * 40 for point in cloud(60, 2, seed)], range(2, 6)).structured
+
+
+def test_the_command_takes_weights_and_a_seed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    points, weights = cloud(60, 6, 0), [1 + i % 4 for i in range(60)]
+    lines = [",".join(map(str, (*point, w))) for point, w in zip(points, weights)]
+    Path("t.csv").write_text("\n".join(["a,b,c,d,e,f,w", *lines]))
+    printed = run_json("choose", "t.csv", "--weights", "w", "--seed", 5)["rows"]
+    assert printed == [asdict(row) for row in choose(points, weights=weights, seed=5).rows]
+    assert printed != [asdict(row) for row in choose(points, weights=weights).rows]
+
+
+@pytest.mark.parametrize(
+    ("option", "rows"),
+    [
+        ("normalize", [(x * size, y * size) for x, y in [(9, 1), (1, 9)] for size in (1, 9, 99)]),
+        ("globe", [(0, 179), (1, -179), (2, 180), (0, 10), (1, 11), (2, 12)]),
+    ],
+)
+def test_the_command_chooses_among_directions_and_places(option, rows, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("t.csv").write_text("lon,lat\n" + "".join(f"{b},{a}\n" for a, b in rows))
+    printed = run_json("choose", "t.csv", f"--{option}")
+    assert (printed["k"], printed["rows"][0]["smallest"]) == (2, 3)
+    inertia = kmeans(rows, 2, **{option: True}).inertia
+    assert printed["rows"][0]["inertia"] == pytest.approx(inertia)
 
 
 def test_a_best_k_at_the_end_of_the_range_is_pointed_out():
