@@ -40,6 +40,14 @@ def as_list(array: Any) -> list[object]:
     return list(array.tolist())
 
 
+def reshape_advice(shape: tuple[int, ...]) -> str:
+    """What to do with an array of more than two axes, such as an image or a stack of images."""
+    return (
+        f"use reshape(-1, {shape[-1]}) if the last axis holds a point, such as a pixel's color, "
+        f"or reshape({shape[0]}, -1) if the first axis counts the points"
+    )
+
+
 def holds_times(array: object) -> bool:
     """NumPy's `tolist` would pass these off as integers."""
     dtype: Any = getattr(array, "dtype", None)

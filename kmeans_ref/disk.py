@@ -14,6 +14,13 @@ from .lloyd import KMeansError
 
 MAX_CHARACTERS = 500_000_000
 MAX_LINE = 1_000_000
+MOST_CONTROLS = 4  # kinds of control character: text may have a stray few, binary data has many
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a]")
+# How zip, xls, Parquet, Feather, bzip2, xz, PNG, PDF, HTML and XML files begin.
+_NO_TABLE = re.compile(
+    "PK\3\4|\udcd0\udccf|PAR1\x15|ARROW1\0|FEA1\0|BZh[1-9]1AY|.7zXZ\0|.PNG\r|%PDF-"
+    r"|\ufeff?\s*<(?i:!doctype|html|head|meta|table|\?xml)\b"
+)
 
 
 def read_lines(path: str, encoding: str, longest: int = MAX_LINE) -> list[str]:
@@ -53,13 +60,13 @@ def _opened(path: str, encoding: str) -> TextIO:
 
 
 def _refuse_binary(name: str, start: str) -> None:
-    if start.startswith(("PK\3\4", "\udcd0\udccf", "PAR1\x15")):
-        raise KMeansError(f"{name} is a workbook or an archive, not text; save it as CSV")
     for magic, ending in ("\x1f\udc8b", ".gz"), ("\udc93NUMPY", ".npy"):
         if start.startswith(magic):
             raise KMeansError(f"{name} is {ending} data; give it as a file that ends in {ending}")
     if start.startswith(("\udcff\udcfe", "\udcfe\udcff")):
         raise KMeansError(f"{name} is UTF-16 text; pass --encoding utf-16")
+    if _NO_TABLE.match(start) or len(set(_CONTROL.findall(start[:1000]))) > MOST_CONTROLS:
+        raise KMeansError(f"{name} is not a text table; unpack it, or save it as CSV")
     for order, high_bytes in ("le", start[1:40:2]), ("be", start[0:40:2]):
         if high_bytes.count("\0") > max(1, 0.7 * len(high_bytes)):
             raise KMeansError(f"{name} looks like UTF-16 text; pass --encoding utf-16-{order}")

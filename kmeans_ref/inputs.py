@@ -22,7 +22,7 @@ from typing import (
     cast,
 )
 
-from .arrays import as_list, column_names, holds_times, is_array
+from .arrays import as_list, column_names, holds_times, is_array, reshape_advice
 from .dataset import Dataset
 from .exact import as_rows
 from .lloyd import Centers, KMeansError, Number, Row
@@ -108,6 +108,8 @@ def read_points(
 
     If there is a `fill`, it has for each column the value that stands for a gap.
     """
+    if is_array(points) and len(shape := tuple(getattr(points, "shape", ()))) > 2:
+        raise KMeansError(f"{name} has the shape {shape}; {reshape_advice(shape)}")
     rows = _as_list(points, name)
     if not rows:
         raise KMeansError(f"{name} has no rows; give at least one")
@@ -309,6 +311,8 @@ def _number(item: object) -> Number:
             return Fraction(*item.as_integer_ratio())
     if isinstance(item, float):
         raise ValueError("give a finite number, not NaN or inf, or leave the row out")
+    if _is_collection(item):
+        raise ValueError("give a list of rows, in which each cell is one number")
     if item is None:
         raise ValueError("give a finite number, or leave the row out")
     raise ValueError("give a finite number, or leave out its row or its column")

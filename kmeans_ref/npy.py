@@ -17,6 +17,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import BinaryIO, Union
 
+from .arrays import reshape_advice
 from .lloyd import KMeansError
 
 Values = Union["array[int]", "array[float]"]
@@ -80,7 +81,9 @@ def open_npy(path: str) -> Npy:
     if not found or found[2] not in CODES:
         what = "pickled objects, which are never loaded" if kind == "|O" else "no plain numbers"
         raise KMeansError(f"{path} holds {what}; save it with numpy.save(path, X.astype(float))")
-    if len(shape) not in (1, 2) or 0 in shape:
+    if len(shape) > 2:
+        raise KMeansError(f"{path} has the shape {shape}; to save it, {reshape_advice(shape)}")
+    if not shape or 0 in shape:
         raise KMeansError(f"{path} has the shape {shape}; save an array with a row for each point")
     rows, columns = (*shape, 1)[:2]
     needed = rows * columns * int(kind[2])

@@ -172,3 +172,12 @@ def test_what_is_not_yet_an_array_is_refused_with_a_way_out():
         kmeans(need_module("polars").LazyFrame(COLUMNS), 2)
     with pytest.raises(KMeansError, match=r"cannot read points: .*DataArray"):
         kmeans(need_module("xarray").Dataset.from_dataframe(pd.DataFrame(COLUMNS)), 2)
+
+
+def test_an_image_is_told_how_to_become_rows():
+    image = np.arange(360).reshape(12, 10, 3)
+    with pytest.raises(KMeansError, match=r"\(12, 10, 3\); use reshape\(-1, 3\)"):
+        kmeans(image, 2)
+    with pytest.raises(KMeansError, match="each cell is one number"):
+        kmeans(image.tolist(), 2)
+    assert len(kmeans(image.reshape(-1, 3), 2).labels) == 120

@@ -1,12 +1,11 @@
-"""Tables in, results out.
+"""Read tables from files, and write them back with their clusters.
 
-`table` reads a file's lines in four stages. An ARFF or .npy file goes through `formats` to stage 3.
+`table` reads a file in four stages. For ARFF and .npy, `formats` takes the place of the first two.
 
-1. `rows`: a `separator` cuts the lines into cells.
-2. `header`: the names, among the lines around the data. That gives a `sheet`, less its `totals`.
-3. `columns`: which of them are measurements.
-4. `cells`: each of theirs is read as one of the `numerals`.
+1. `separator` finds what divides the cells, and `rows` cuts the lines there.
+2. `header` finds the names, `sheet` gathers the columns, and `totals` finds rows of totals.
+3. `columns` decides which columns are measurements.
+4. `cells` reads those as numbers, in the forms that `numerals` knows.
 
-`describe` tells of the clusters of a table, and `labelled` writes it back. `answers` reads
-another program's labels and centers.
+`describe` sums up the clusters, `labelled` writes them, and `answers` reads another program's.
 """

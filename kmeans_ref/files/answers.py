@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from math import nan
 
@@ -27,15 +28,16 @@ def read_center_file(path: str, columns: Sequence[str], arithmetic: Arithmetic) 
         file = open_npy(path)
         one = file.columns == 1 and file.rows == len(columns) > 1
         return as_rows(file.read(), file.rows if one else file.columns)
-    table = read_table(path, Options(drop_missing=True), arithmetic)
+    options = Options(drop_missing=True, totals="keep")  # a center may be the sum of the others
+    table = read_table(path, options, arithmetic)
     if table.columns != columns and {*columns} <= {*table.columns, *table.skipped}:
-        table = read_table(path, Options(columns=columns, drop_missing=True), arithmetic)
+        table = read_table(path, replace(options, columns=columns), arithmetic)
     rows = dict(zip(table.sheet.rows, table.for_all_rows(table.points)))
     return [rows[line] or (nan,) * len(table.columns) for line in table.sheet.data]
 
 
 def read_label_file(path: str, count: int) -> list[str]:
-    """The last cell of each line, or all of a single line. A line more than `count` is a header."""
+    """The last cell of each line, or every cell of a lone line. One line too many is a header."""
     lines = [line.removeprefix("\ufeff") for line in read_lines(path, "utf-8") if line.strip()]
     if len(lines) == 1 < count:
         return re.findall(r"[^\s,;\[\]]+", lines[0])

@@ -22,12 +22,13 @@ from .options import Options
 from .rows import SPACES, tidy
 from .sheet import Sheet
 
-# A cell with a mark that is not followed by just three digits, as a grouping mark would be.
+LONGEST_TOKEN = 29  # characters; a longer cell is hardly a code for a missing value
+# This finds the cells that may prove their decimal mark, which those like 1.200 or 1,200 cannot.
 _TELLING = re.compile(r"^(?![^\d\n.,]*[1-9]\d?\d?[.,]\d\d\d[^\d\n]*$).*[.,].*", re.MULTILINE)
 
 
 class Column:
-    """A column that is being read. That finds its `values`, its `unit` and its rows with `gaps`."""
+    """A column of text. Reading it sets its `values`, its `unit` and its rows with `gaps`."""
 
     def __init__(self, sheet: Sheet, name: str, cells: Sequence[str]) -> None:
         self.sheet, self.name, self.cells = sheet, name, cells
@@ -52,7 +53,7 @@ class Column:
             self._read_one_by_one(cells, mark, arithmetic)
 
     def require_unit(self, unit: str) -> None:
-        """That of the same column in the fit."""
+        """Refuse a unit other than the one that this column had in the fit."""
         if _units_differ(unit, self.unit) and any(self.values):
             row = next(compress(count(), self.values))
             had = f"was in {unit}" if unit else "had no unit"
@@ -77,7 +78,7 @@ class Column:
         return f"{place} is {quoted(cell) if cell else 'empty'}"
 
     def _read_plain(self, cells: Sequence[str], mark: str) -> bool:
-        """Try for finite doubles, all with one sign such as $ or with none, at the speed of C."""
+        """Read all cells at once if they are plain numbers with one unit. Say if that worked."""
         plain: Iterable[str | Number] = cells.values if isinstance(cells, Printed) else cells
         if plain is cells:
             text = "".join(cells) if self.gaps else self.text
@@ -122,18 +123,21 @@ class Column:
             return f"that is not {sheet.encoding} text, so pass --encoding, such as cp1252"
         if numeral(cell, "," if mark == "." else "."):
             return f'the decimal mark here is "{mark}", so correct it or see --decimal'
-        ways = [_flag("--missing", cell)] * (len(cell) < 30)
+        ignore = _flag("--ignore", f'"{self.name}"' if "," in self.name else self.name)
         rows = range(min(5, len(self.cells)) if sheet.lines else 0)
         top = next((i for i in rows if any(is_number(c[i].strip()) for c in sheet.columns)), 0)
-        if row < top:  # no row so far has a number
-            above = sheet.line(sheet.data[top]) - 1
-            ways = [f"--skip {above} if the first {above} lines are headings"]
-        ways.append(_flag("--ignore", f'"{self.name}"' if "," in self.name else self.name))
-        return f"that is not a number, so correct it, or pass {', or '.join(ways)}"
+        above = sheet.line(sheet.data[top]) - 1 if row < top else 0
+        skip = f", or --skip {above} if the first {above} lines are headings" if above else ""
+        texts = [c for c in map(str.strip, self.cells) if not is_missing(c) and not is_number(c)]
+        if len(set(texts)) > 1:
+            found = f"{len(texts):,} of its {len(self.cells):,} cells are text"
+            return f"{found}, so pass {ignore}{skip}, or correct them"
+        missing = f"{_flag('--missing', cell)}, or " if len(cell) <= LONGEST_TOKEN else ""
+        return f"that is not a number, so correct it, or pass {missing}{ignore}{skip}"
 
 
 def _flag(name: str, value: str) -> str:
-    """As it is typed in a shell."""
+    """An option and its value, as they are typed in a shell."""
     return f"{name}{'=' if value[0] == '-' else ' '}{shlex.quote(value)}"
 
 
@@ -155,7 +159,7 @@ def decimal_marks(columns: Sequence[Column], options: Options) -> Sequence[str |
     seen = {*filter(None, proven)} or {*filter(None, [options.marks.get(sheet.separator)])}
     if len(seen) == 1:
         return [*seen] * len(columns)
-    # A program that writes three decimals writes them everywhere.
+    # If every cell has a point, a program wrote three decimals, and 1.200 is not 1200.
     others = (cell for column in columns for cell in column.cells if "." not in cell)
     all_points = not seen and all(map(is_missing, others))
     for column, mark in zip(columns, proven):
@@ -179,7 +183,7 @@ def _proven_mark(cells: Sequence[str]) -> str | None:
 
 
 def _refuse_two_readings(column: Column, mixed: bool, all_points: bool) -> None:
-    """No cell of this column proves its mark. Unless the kind of file does, ask."""
+    """Refuse a cell such as 1.200, unless the file's separator tells how to read it."""
     for i, cell in enumerate(column.cells):
         if "." not in cell and "," not in cell:
             continue
@@ -221,7 +225,7 @@ def rows_to_keep(columns: list[Column], used: list[Column], options: Options) ->
         return None
     first, sheet = min(gappy, key=lambda column: column.gaps[0]), used[0].sheet
     rows, size = {row for column in gappy for row in column.gaps}, len(sheet.data)
-    measures = set(gappy) <= set(used)  # a weight or a label has no stand-in
+    measures = set(gappy) <= set(used)  # a weight or a label cannot be filled in
     works = {
         "--ignore COLUMN": measures and len(gappy) < len(used) and not options.fitted,
         "--drop-missing": len(rows) < size and not options.drop_missing,

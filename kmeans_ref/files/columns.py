@@ -13,6 +13,7 @@ from ..lloyd import KMeansError, Number
 from ..text import is_undecoded, quoted
 from .numerals import MISSING, is_number
 from .options import Options
+from .rows import tidy
 from .sheet import Sheet
 
 SAMPLE = 500  # cells by which a column is judged
@@ -40,7 +41,7 @@ def choose_columns(
 ) -> tuple[list[str], dict[str, str]]:
     """The columns to use, and the others with the reason for each."""
     names = distinct_names(sheet.names)
-    reasons = dict.fromkeys(find_columns(options.ignore, names, sheet.name), "--ignore") | roles
+    reasons = roles | dict.fromkeys(find_columns(options.ignore, names, sheet.name), "--ignore")
     asked = options.columns
     if options.fitted and asked and asked[0] == "1" and "1" not in names:
         asked = None  # the earlier table had no names, so there are none to go by
@@ -52,7 +53,7 @@ def choose_columns(
         used = [name for name in names if name not in reasons]
     else:
         found = find_columns(asked, names, sheet.name)
-        used = [name for name in found if reasons.get(name) not in ("--ignore", "--by")]
+        used = [name for name in found if reasons.get(name) != "--ignore"]
     if options.globe:
         used = _places(used, sheet.name, are_asked=asked is not None)
     unused = set(names) - set(used)
@@ -98,7 +99,7 @@ def distinct_names(names: Sequence[str]) -> list[str]:
 def find_columns(wanted: Sequence[str], names: Sequence[str], source: str) -> list[str]:
     """Each wanted name as the file has it, where A..B stands for the columns from A to B.
 
-    Case and spacing count only to tell two names apart.
+    Case and spacing are ignored, unless two of the file's names differ only in those.
     """
     alike: dict[str, list[int]] = {}
     for j, name in enumerate(names):
@@ -153,7 +154,7 @@ def why_skip(place: int, name: str, column: Sequence[str]) -> str | None:
 
 
 def _is_identifier(words: str, cells: list[str], column: Sequence[str], is_text: bool) -> bool:
-    """The less a name says, the more the values must look like those of an identifier."""
+    """A name such as "id" is enough. Under a vaguer one, the values must look like ids too."""
     if _MEASURE.search(words):
         return False
     if _SURELY_ID.search(words):
@@ -199,7 +200,7 @@ def listing(items: Sequence[str], most: int = 8) -> str:
 
 
 def _is_numbering(values: Sequence[Number]) -> bool:
-    """Close together, equally long, or in order."""
+    """Whether distinct whole numbers are close together, equally long or in order, as ids are."""
     low, high, n = min(values), max(values), len(values)
     equally_long = 1000 <= low <= high < 1e30 and len(str(int(low))) == len(str(int(high)))
     if low < 0 or 1800 < low <= high < 2100:  # years
@@ -212,7 +213,7 @@ def _filled(cells: Sequence[str]) -> list[str]:
 
 
 def _count_numbers(cells: list[str]) -> int:
-    """A currency sign in another encoding must not hide a number."""
+    """Count the numbers, including those with a currency sign that could not be decoded."""
     with suppress(ValueError):
         return len(list(map(float, cells)))
     return sum(is_number(re.sub("[\udc80-\udcff]", " ", cell)) for cell in cells)
@@ -228,4 +229,4 @@ def _words(name: str) -> str:
 
 
 def _loosely(name: str) -> str:
-    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name)).strip().casefold()
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", tidy(name))).strip().casefold()

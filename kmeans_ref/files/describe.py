@@ -1,10 +1,9 @@
-"""A table and its clusters, for a person. Doubles will do here, as nothing is decided."""
+"""Describe a table and its clusters. The figures are only shown, so doubles are exact enough."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,7 +21,6 @@ from .rows import tidy
 from .table import Table
 
 WIDTH = 80  # of the text for a terminal
-MOST_KINDS = 20  # values of the --by column that get a row of their own
 IDENTIFIERS = ("an identifier", "an index", "row names")
 
 
@@ -107,22 +105,6 @@ def _row_namer(table: Table) -> Callable[[int], str]:
         return sheet.place(row)
 
     return name
-
-
-def counts_by(cells: Sequence[str], labels: Sequence[int], k: int) -> list[tuple[str, list[int]]]:
-    """For each value of a column, the commonest first, its number of rows in each cluster.
-
-    >>> counts_by(["b", "a", "a", ""], [0, 0, 1, 1], 2)
-    [('a', [1, 1]), ('b', [1, 0]), ('(blank)', [0, 1])]
-    """
-    kinds = [kind for kind, _ in Counter(cells).most_common()]
-    shown = kinds if len(kinds) <= MOST_KINDS else kinds[: MOST_KINDS - 1]
-    counts = {kind: [0] * k for kind in shown}
-    others = [0] * k
-    for (kind, label), count in Counter(zip(cells, labels)).items():
-        counts.get(kind, others)[label] += count
-    rest = [(f"({len(kinds) - len(shown):,} others)", others)] if any(others) else []
-    return [(kind or "(blank)", row) for kind, row in counts.items()] + rest
 
 
 def _mean(table: Table) -> Row:

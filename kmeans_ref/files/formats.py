@@ -1,4 +1,4 @@
-"""ARFF and .npy files, which declare what a text table leaves to be found."""
+"""ARFF and .npy files, which declare their columns, so that nothing has to be guessed."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import overload
 
 from ..disk import limit_cells
 from ..lloyd import KMeansError, Number
+from ..npy import open_npy
 from ..text import quoted
 from .sheet import Sheet
 
@@ -36,8 +37,6 @@ class Printed(Sequence[str]):
 
 
 def read_npy(path: str) -> Sheet:
-    from ..npy import open_npy
-
     file = open_npy(path)
     limit_cells(path, file.rows * file.columns)
     values, rows, places = file.read(), range(file.rows), range(file.columns)
@@ -49,16 +48,18 @@ def read_npy(path: str) -> Sheet:
 def is_arff(lines: list[str]) -> bool:
     texts = (line.strip("\ufeff \t\r\n") for line in lines)
     first = next((text for text in texts if text[:1] not in "%"), "")
-    return bool(re.match(r"(?i)@(relation|attribute)\s|@data$", first))
+    return bool(re.match(r"(?i)@(relation|attribute|data)(\s|$)", first))
 
 
 def read_arff(name: str, lines: list[str], encoding: str) -> Sheet:
     sheet = Sheet(name, encoding, starts=range(len(lines)))
     rows = (i for i, line in enumerate(lines) if line.lstrip()[:1] not in "%")
-    kinds, omitted = [], []  # the value that a sparse row leaves out
+    kinds, omitted = [], []  # `omitted` has each column's value in a sparse row that lacks it
     for i in rows:
         keyword, title, kind, first, *_ = *_tokens(lines[i].lstrip("\ufeff")), "", "", "", ""
-        if keyword.lower() == "@data":
+        if keyword.lower() == "@data":  # the first row may follow on the same line
+            lines[i] = lines[i].lstrip("\ufeff \t")[len(keyword) :]
+            sheet.rows = sheet.data = [i, *rows] if _tokens(lines[i]) else list(rows)
             break
         if keyword.lower() == "@attribute":
             if not re.match(r"(?i)numeric|real|integer|string|date|\{", kind):
@@ -69,7 +70,6 @@ def read_arff(name: str, lines: list[str], encoding: str) -> Sheet:
             sheet.names.append(title)
             kinds.append(kind.lower())
             omitted.append(first if kind == "{" else "0")
-    sheet.rows = sheet.data = list(rows)
     if not sheet.rows:
         raise KMeansError(f"{name} has no data rows; an ARFF file has them under a line @data")
     if kinds:

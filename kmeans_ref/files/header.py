@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import re
 
-from .numerals import is_missing, rough_value
+from .numerals import UNIT, is_missing, rough_value
 from .rows import ONE_COLUMN, SPACES, Layout, Line
 
+LONG_RUN = 6  # this many numbers are seldom in order by chance: once in 360 rows
 NAME = re.compile(r"(?i)name|title|label")  # of a column that says what each row is
-# Not a name, but a number gone wrong: inf, #DIV/0!, "ca. 1.5", 98O or <5.
+# These cells are more likely spoiled numbers than names: inf, #DIV/0!, "ca. 1.5", 98O or <5.
 _SPOILED = re.compile(
     r"(?i)[-+]?inf(inity)?|#.*[!?]|.*\s\d+[.,]\d+|[-<>~]?[.,]?\d[\d.,]*[^\s-]?[\d.,]*"
 )
 _YEAR = re.compile(r"(1[89]|20)\d\d")
+_UNIT = re.compile(  # in brackets, a ratio, a currency, or a common unit of measurement
+    rf"[(\[].*[)\]]|\w+/[a-z].*|°.*|{UNIT.pattern}|[kcmµμunM]?(m|g|l|L|s|Hz|Pa|Wh?|V|mol)[23²³]?"
+    r"|h|min|sec|days?|years?|yrs?|ppm|lbs?|ft|in|deg\w*|K"
+)
 
 
 def find_header(layout: Layout) -> int | None:
@@ -32,15 +37,16 @@ def names_in(layout: Layout, i: int) -> list[str]:
     names = [first.removeprefix("# "), *others]  # NumPy writes its header as a comment
     if layout.separator == SPACES and first == "#":
         return others
-    if len(names) == layout.width - 1 and _has_row_names(layout, line):
+    if len(names) == layout.width - 1 and _has_row_names(layout, i):
         return ["", *names]
     return names
 
 
-def is_header(layout: Layout, i: int) -> bool | None:
+def is_header(layout: Layout, i: int, expect_none: bool) -> bool | None:
     """Whether the table's first row holds names: yes, no, or None if it may be either.
 
-    Numbers can be names if they are unlike those below: years, 0, 1, 2, …, or other even steps.
+    Numbers can be names, as years and wavelengths are. `expect_none` says that the table of the
+    fit had no header, so that numbers which merely stand in order are taken for data here too.
     """
     line = layout.lines[i]
     if i not in layout.data:
@@ -53,7 +59,7 @@ def is_header(layout: Layout, i: int) -> bool | None:
     counting = cells == [str(j) for j in range(len(cells))]  # what pandas calls unnamed columns
     if line.words and i + 1 not in layout.data and layout.lines[i + 1].words & layout.numeric:
         return None  # a title with a number in it, or a row above one with slips
-    if years and _rises_evenly(line):
+    if years and _is_in_order(line, least=3):
         return True
     if line.words & layout.numeric or (not line.cells[0] and all(row.cells[0] for row in later)):
         return counting or years or None  # a word or an empty corner suggests names as well
@@ -64,7 +70,7 @@ def is_header(layout: Layout, i: int) -> bool | None:
     doubts = (
         years or (counting and layout.separator != SPACES),
         only_whole and len(cells) > 2 and len(later) > 2,
-        line.words and _rises_evenly(line) and not any(map(_rises_evenly, later[:2])),
+        not expect_none and _is_in_order(line, least=3 if line.words else LONG_RUN),
     )
     return None if any(doubts) else False
 
@@ -79,8 +85,7 @@ def is_subheading(layout: Layout, i: int) -> bool:
         return False
     if line.numbers:
         return len(filled) > 1 and 0 not in layout.numeric and _has_years(layout, i)
-    units = {j for j in filled if line.cells[j] != "-"}  # a dash says that there is none
-    return units <= line.words and not any(re.match(r"#|[<>~]? ?\d", line.cells[j]) for j in units)
+    return any(map(_UNIT.fullmatch, line.cells))
 
 
 def _is_title(layout: Layout, i: int) -> bool:
@@ -101,15 +106,15 @@ def _is_title(layout: Layout, i: int) -> bool:
 
 
 def _is_phrase(layout: Layout, i: int) -> bool:
-    """Such as "Sales report", which can pass for one name, or for two between spaces."""
+    """Whether line i reads like "Sales report", which could be taken for one or two names."""
     text = " ".join(layout.lines[i].cells)
     is_sentence = layout.separator == SPACES and text == text.capitalize()
     return " " in text and (is_sentence or layout.separator == ONE_COLUMN)
 
 
-def _has_row_names(layout: Layout, header: Line) -> bool:
-    """R writes row names first, and no name above them. pandas may write a space there."""
-    data = [layout.lines[i] for i in layout.data]
+def _has_row_names(layout: Layout, i: int) -> bool:
+    """Whether line i is one name short because the rows start with their names, as R writes."""
+    header, data = layout.lines[i], [layout.lines[row] for row in layout.data]
     firsts = [line.cells[0] for line in data if len(line.cells) == layout.width]
     if len(set(firsts)) < len(data) or not any(one.cells[-1] for one in data) or "#" in header.text:
         return False
@@ -118,7 +123,9 @@ def _has_row_names(layout: Layout, header: Line) -> bool:
     is_title = layout.width < 3 and layout.separator != SPACES  # one cell above two
     if is_title or NAME.search(header.cells[0]) or header.cells[0].lower() == "id":
         return False
-    return 0 not in layout.numeric or firsts == [str(i + 1) for i in range(len(firsts))]
+    if 0 not in layout.numeric or firsts == [str(n + 1) for n in range(len(firsts))]:
+        return True
+    return all(map(str.isdigit, firsts)) and not (_is_phrase(layout, i) or ", " in header.text)
 
 
 def _below(layout: Layout, i: int) -> list[str]:
@@ -128,14 +135,14 @@ def _below(layout: Layout, i: int) -> list[str]:
 
 
 def _has_years(layout: Layout, i: int) -> bool:
-    """Whether row i's numbers are all years, where those under them are so only by chance."""
+    """Whether all numbers in row i are years, while few of the cells under them are."""
     line, below = layout.lines[i], _below(layout, i)
     by_chance = 10 * len(list(filter(_YEAR.fullmatch, below))) < len(below)
     return by_chance and all(_YEAR.fullmatch(line.cells[j]) for j in line.numbers)
 
 
-def _rises_evenly(line: Line) -> bool:
-    """Whether three or more numbers rise in equal steps, as years, doses or wavelengths do."""
+def _is_in_order(line: Line, least: int) -> bool:
+    """Whether the line has at least this many numbers that rise, or a long run that falls."""
     values = [rough_value(line.cells[j]) or 0.0 for j in sorted(line.numbers)]
-    steps = {round(b - a, 6) for a, b in zip(values, values[1:])}
-    return len(values) > 2 and len(steps) == 1 and 0 <= values[0] < values[1]
+    rises, falls = values == sorted(set(values)), values[::-1] == sorted(set(values))
+    return (rises and len(values) >= least) or (falls and len(values) >= LONG_RUN)

@@ -28,10 +28,9 @@ def labelled(sheet: Sheet, labels: Sequence[int | None]) -> tuple[bytes, int]:
     else:
         lines = _as_csv([*sheet.names, name], [*sheet.columns, cells])
     changed = _defuse(lines, separator)
+    text = sheet.byte_order_mark + "".join(lines)
     try:
-        return (sheet.byte_order_mark + "".join(lines)).encode(
-            sheet.encoding, "surrogateescape"
-        ), changed
+        return text.encode(sheet.encoding, "surrogateescape"), changed
     except UnicodeError:
         raise KMeansError(f"{sheet.name} is not {sheet.encoding} text; check --encoding") from None
 
@@ -46,11 +45,13 @@ def defused(cell: str) -> str:
 
 
 def _with_column(sheet: Sheet, separator: str, name: str, cells: list[str]) -> list[str]:
-    """The rest of each line is copied, so quotes and line ends survive."""
+    """Add a cell to the end of each row. Its quotes and its line end stay as they are."""
     lines, width, lengths = sheet.lines.copy(), len(sheet.names), sheet.lengths.copy()
     added = dict(zip(sheet.data, cells))
     if sheet.header is not None:
         added[sheet.header], lengths[sheet.header] = name, width
+    if separator == SPACES and "\t" in lines[sheet.data[0]]:  # the columns are aligned by tabs
+        separator = "\t"
     widest = max([width, *lengths.values()])
     usual = separator * (1 + widest - width)
     for i, cell in added.items():
@@ -61,7 +62,7 @@ def _with_column(sheet: Sheet, separator: str, name: str, cells: list[str]) -> l
 
 
 def _as_csv(names: list[str], columns: list[Sequence[str]]) -> list[str]:
-    """For a format that has no lines to copy. Columns that have only numbers get no header."""
+    """Write ARFF or .npy data as CSV. If the columns have no names, there is no header."""
     lines: list[str] = []
     writer = csv.writer(SimpleNamespace(write=lines.append), lineterminator="\n")
     if names[0] != "1":

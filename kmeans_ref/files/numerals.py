@@ -16,7 +16,7 @@ MAX_DIGITS = 1000  # in one number under exact rules
 
 MISSING = {"", *"-?.:", "..", "na", "n/a", "nan", "-nan", "null", "none", "\\n"}
 MISSING |= {"#n/a", "#na", "<na>", "$null$", "#null!"}  # from Excel, pandas and SPSS
-NO_LABEL = ("", "?", "NA", "NaN", "nan")  # fewer, since "None" or "-" can name a group
+NO_LABEL = ("", "?", "NA", "NaN", "nan")  # not all of MISSING, as "None" can name a group
 _LOOKALIKES = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width forms
     **dict.fromkeys([0x2212, 0x2013, 0x2014], ord("-")),

@@ -10,7 +10,7 @@ from ..lloyd import Row
 
 @dataclass(frozen=True)
 class Options:
-    """Each has the name of its flag. `weights`, `labels` and `by` name columns to set apart."""
+    """Each has the name of its flag. `weights` and `labels` name columns to set apart."""
 
     columns: Sequence[str] | None = None
     ignore: Sequence[str] = ()
@@ -25,7 +25,6 @@ class Options:
     encoding: str = "utf-8"
     weights: str | None = None
     labels: str | None = None
-    by: str | None = None
     globe: bool = False  # whether only a latitude and a longitude are used
 
     # These have no flag. They tell how the table of a stored result was read.

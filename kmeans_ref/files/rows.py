@@ -35,9 +35,9 @@ class Line(NamedTuple):
 class Layout:
     """The first lines of a file, under one separator.
 
-    A place is `numeric` where, in lines with any number, numbers are as common as words. `rows` are
-    the lines that are neither blank nor comments, and `data` those with a number in such a place.
-    Most of those have `width` cells; `alike` says how many.
+    `numeric` has the places that hold numbers at least as often as words. `rows` are the lines that
+    are neither blank nor comments, and `data` are the rows with a number in a numeric place.
+    `width` is the commonest number of cells in those, and `alike` counts the ones that have it.
     """
 
     def __init__(self, sample: list[str], separator: str, missing: Collection[str]) -> None:
@@ -58,7 +58,7 @@ class Layout:
         self.alike = sum(len(cells) == self.width and cells[0] != "#" for cells in data)
 
     def is_row(self, line: Line) -> bool:
-        """What has numbers where the table has them is no comment."""
+        """Whether a line is neither blank nor a comment. One with data is a row despite a "#"."""
         if not any(line.cells):  # pandas writes a lone missing value as a pair of quotes
             return self.separator == ONE_COLUMN and bool(line.cells)
         if line.cells[0] == "#" and self.separator == SPACES:  # "# 3 4", but not "# 2 clusters"
@@ -72,7 +72,7 @@ class Layout:
         return Line(text.rstrip("\r\n"), cells, numbers, filled - numbers)
 
     def _end_of_titles(self) -> int:
-        """A title can hold a number, as in "Year,2024", if names follow a blank line or comment."""
+        """The line after any titles with numbers, like "Year,2024", that stand apart above."""
         end = 0
         for i, (line, below) in enumerate(zip(self.lines, self.lines[1:]), 1):
             is_full = line.numbers >= self.numeric and len(below.cells) <= len(line.cells)

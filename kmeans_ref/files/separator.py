@@ -10,21 +10,21 @@ from .numerals import is_number, numeral
 from .options import Options
 from .rows import ONE_COLUMN, SPACES, Layout
 
-# By the names that --separator takes. Those that text seldom holds come first, and win a draw.
+# The keys are what --separator takes. In a tie the earlier wins, as it is rarer inside text.
 SEPARATORS = {"tab": "\t", ";": ";", "|": "|", ",": ",", "space": SPACES, "none": ONE_COLUMN}
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 100_000
 _EARLIER = {",": "[\t;|]", SPACES: "[;|,]", ONE_COLUMN: "[\t;|,]"}
-# A class, and then index:value pairs, which would be skipped as times of day.
-_LIBSVM = re.compile(r"[-+.\d]+(?! \d\d?:\d\d$)( +(\d+|qid):[-+.\deE]+)+( +#.*)?")
+# A line of libsvm is a class and then index:value pairs. We would skip the pairs as text.
+_LIBSVM = re.compile(r"[-+.\d]+( +(\d+|qid):[-+.\deE]+)+( +#.*)?")
 
 
 def find_layout(lines: list[str], options: Options) -> Layout:
-    """Of those that find numbers, prefer one that cuts the line above the data in the same way."""
+    """Choose a separator that finds numbers, preferably one that also fits the header."""
     sample = _sample(lines)
     if options.separator is not None:
         return Layout(sample, options.separator, options.missing)
     first = next((" ".join(line.split()) for line in sample if line[:1] not in "#\r\n"), "")
-    if _LIBSVM.fullmatch(first):
+    if _LIBSVM.fullmatch(first) and SPACES not in options.marks:  # unless the fit settled it
         raise KMeansError(
             f"{quoted(first)} is in the libsvm format; convert the file to CSV, "
             "or pass --separator space to take index:value for text"
@@ -43,7 +43,7 @@ def find_layout(lines: list[str], options: Options) -> Layout:
 
 
 def _sample(lines: list[str]) -> list[str]:
-    """200 lines besides comments, or as few as 10 where they are long."""
+    """The first lines of the file. Comments do not count, and fewer are taken if they are long."""
     count = size = 0
     for end, line in enumerate(lines):
         if count == SAMPLE_ROWS or (count >= 10 and size > SAMPLE_CHARACTERS) or end == 2000:
@@ -59,19 +59,19 @@ def _is_named(layout: Layout) -> bool:
     if row is None:
         return False
     text, cells, numbers, _ = layout.lines[row]
-    if numbers or re.search(f'{earlier}|"$', re.sub(r'"[^"]*"', "", text)):  # or it ends a quote
+    if numbers or re.search(f'{earlier}|"$', re.sub(r'"[^"]*"', "", text)):
         return False
     is_apart = top - row > min((i - top for i in layout.data if i > top), default=1)
     if is_apart and (layout.width == 1 or re.search(r", |\d\d", text)):  # a title
         return False
-    words = [] if layout.separator == "," else _unquoted(layout)[0]  # there text may hold anything
+    words = [] if layout.separator == "," else _unquoted(layout)[0]  # CSV text may hold a ;
     parts = (part for word in words for part in re.split(earlier, word))
     row_names = text[0] == layout.lines[top].text[0] == '"'  # R gives that column no name
     return len(cells) + row_names >= layout.width and not any(map(is_number, parts))
 
 
 def _unquoted(layout: Layout) -> tuple[list[str], list[str]]:
-    """The data's words and its numbers, but for those in quotes, which may hold anything."""
+    """The words and the numbers among the data's cells, leaving out the cells in quotes."""
     words: list[str] = []
     numbers: list[str] = []
     for line in (layout.lines[i] for i in layout.data):
@@ -83,7 +83,7 @@ def _unquoted(layout: Layout) -> tuple[list[str], list[str]]:
 
 
 def _keeps_commas_in_numbers(layout: Layout) -> bool:
-    """Whether this is the other reading of a file with commas, each of them inside a number."""
+    """Whether the file has commas, and this layout puts every one of them inside a number."""
     if layout.separator not in (SPACES, ONE_COLUMN):
         return False
     words, numbers = map("".join, _unquoted(layout))
@@ -91,7 +91,7 @@ def _keeps_commas_in_numbers(layout: Layout) -> bool:
 
 
 def _comma_or_other(comma: Layout, other: Layout, options: Options) -> Layout:
-    """A line such as 1,5 or "Shop 1,5" reads both ways. The line above tells, or --decimal."""
+    """Decide whether 1,5 is one number or two, by the header or by --decimal. Otherwise ask."""
     words, numbers = _unquoted(other)
     numbers, is_ragged = [cell for cell in numbers if "," in cell], comma.alike < len(other.data)
     in_doubt = not _is_named(comma)

@@ -26,7 +26,7 @@ _OPEN_QUOTE = "line {} opens a quote and does not close it; close it there, or r
 
 @dataclass
 class Sheet:
-    """A file's text and the table's place in it: enough to cite a line, or to write it back."""
+    """A file's text and where the table lies in it, kept to cite lines and to write them back."""
 
     name: str
     encoding: str = "utf-8"
@@ -34,14 +34,14 @@ class Sheet:
     byte_order_mark: str = ""
     above: list[str] = field(default_factory=list)  # lines that were set aside unread
     lines: list[str] = field(default_factory=list)  # the others; a quoted line break stays inside
-    starts: Sequence[int] = ()  # how many lines of the file, after `above`, precede each of those
+    starts: Sequence[int] = ()  # where each of `lines` starts in the file, counted after `above`
     header: int | None = None  # this, `rows` and `data` index `lines`
-    rows: Sequence[int] = ()  # those that get a label or NA
-    data: Sequence[int] = ()  # those that have cells: not the blank ones and the comments
+    rows: Sequence[int] = ()  # the lines that get a label or NA
+    data: Sequence[int] = ()  # the rows that are neither blank nor comments
     names: list[str] = field(default_factory=list)  # "" where the header has none
     columns: list[Sequence[str]] = field(default_factory=list)  # a cell for each of `data`
     declared: dict[int, str] | None = None  # the columns of text, if the format tells them
-    lengths: dict[int, int] = field(default_factory=dict)  # of lines with more or fewer cells
+    lengths: dict[int, int] = field(default_factory=dict)  # the cells in each line of odd width
     notes: list[str] = field(default_factory=list)
 
     def line(self, i: int) -> int:
@@ -61,7 +61,7 @@ def read_sheet(name: str, lines: list[str], options: Options) -> Sheet:
     top = options.skip
     if told := _FOR_EXCEL.fullmatch("".join(lines[top : top + 1])):
         top, options = top + 1, replace(options, separator=options.separator or told[1])
-    # The last comments may hold the header. Set the others aside, and any that opens a quote.
+    # Set the comments at the top aside, except the last few, since one of them may be the header.
     comments = next((i for i in range(top, len(lines)) if not _TOP_COMMENT.match(lines[i])), top)
     start = max(top, comments - 20)
     start = max([start, *(i + 1 for i in range(start, comments) if lines[i].count('"') % 2)])
@@ -76,7 +76,7 @@ def read_sheet(name: str, lines: list[str], options: Options) -> Sheet:
     _refuse_stray_quotes(sheet, layout)
     if start > top:
         sheet.notes.append(f"left out the comments on lines {top + 1} to {start}")
-    _find_rows(sheet, layout, _find_top(sheet, layout, options.header))
+    _find_rows(sheet, layout, _find_top(sheet, layout, options))
     if sheet.header is None and options.header is None:
         _refuse_counts(sheet, layout)
     _cut_into_columns(sheet)
@@ -92,7 +92,7 @@ def _limit_size(name: str, lines: list[str], layout: Layout) -> None:
 
 
 def _refuse_stray_quotes(sheet: Sheet, layout: Layout) -> None:
-    """A cell may span lines if its quote is closed, and the lines are not rows of their own."""
+    """Refuse a quoted cell that is never closed, or that takes in lines which look like rows."""
 
     def could_be_row(cells: list[str]) -> bool:
         extra = len(cells) - layout.width  # text may hold separators, so count from either end
@@ -112,17 +112,18 @@ def _refuse_stray_quotes(sheet: Sheet, layout: Layout) -> None:
             is_sound = is_closed(text, separator) or is_closed(text.replace('\\"', ""), separator)
             if rows_within > whole or not is_sound:
                 raise KMeansError(_OPEN_QUOTE.format(sheet.line(i)))
-    if len(split([sheet.lines[-1], ""], separator)) < 2:  # it may be no row, and never be cut
+    if len(split([sheet.lines[-1], ""], separator)) < 2:  # a footnote is checked nowhere else
         raise KMeansError(_OPEN_QUOTE.format(sheet.line(len(sheet.lines) - 1)))
 
 
-def _find_top(sheet: Sheet, layout: Layout, header: bool | None) -> int:
+def _find_top(sheet: Sheet, layout: Layout, options: Options) -> int:
     """Settle the header, and return the line at which the data starts."""
-    top = find_header(layout)
+    top, header = find_header(layout), options.header
+    expect_none = options.fitted and "".join(options.columns or ()).isdigit()
     if top is None or (header is False and top not in layout.rows):
         top = _first_row(layout)
         header = header if top in layout.data else bool(header)
-    if header is None and (header := is_header(layout, top)) is None:
+    if header is None and (header := is_header(layout, top, expect_none)) is None:
         raise KMeansError(
             f"{sheet.cite(top)} may be column names or data; pass --header or --no-header, "
             f"or --skip {sheet.line(top + 1) - 1} if it is a title"
@@ -162,10 +163,10 @@ def _find_rows(sheet: Sheet, layout: Layout, start: int) -> None:
         has_data = any(j < len(sheet.names) for j in line.numbers & layout.numeric)
         if is_row and (has_data or not is_sentence):
             break
-        if not is_row or not is_wide:  # else it is a row with gaps, unless a blank is above it
+        if not is_row or not is_wide:  # a line of full width may be a row with gaps
             end = i
 
-    # Blanks and "#" sort before "$", so the other lines need no closer look.
+    # For speed, look closely only at lines that are blank or start with "#": they sort before "$".
     heads = map(str.lstrip, lines[start:end], repeat(' "' + sheet.separator))
     suspects = [i for i, head in enumerate(heads, start) if head < "$"]
     others = {i for i in suspects if not layout.is_row(layout.line(lines[i]))}
@@ -190,7 +191,7 @@ def _note_left_out(sheet: Sheet, lines: Sequence[int], where: str) -> None:
 
 
 def _refuse_counts(sheet: Sheet, layout: Layout) -> None:
-    """Some formats start with the number of rows and of columns."""
+    """Refuse a first row that may be the number of rows and columns, as some formats have it."""
     first, others = sheet.rows[0], len(sheet.data) - 1
     cells = layout.lines[first].cells
     counts = len(cells) != layout.width or sorted(cells) == sorted(map(str, (others, layout.width)))

@@ -1,4 +1,4 @@
-"""The one reader: a file in, points out."""
+"""Read a file as points. Every command reads its table through `read_table`."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from ..disk import read_lines, source_name
 from ..lloyd import KMeansError, Number, Row
+from ..npy import is_npy
 from ..rules.arithmetic import Arithmetic
 from .cells import Column, decimal_marks, fill_gaps, rows_to_keep
 from .columns import choose_columns, distinct_names, doubts, find_columns
@@ -25,14 +26,13 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Table:
-    """`values`, `points`, `weights`, `labels` and `by` have an entry for each row that was kept."""
+    """`values`, `points`, `weights` and `labels` have an entry for each row that was kept."""
 
     columns: list[str]
     values: list[list[Number]]  # of each of those columns
     points: list[Row]
     weights: list[Number] | None
     labels: list[str] | None
-    by: tuple[str, list[str]] | None  # a column's name and its cells
     kept: Sequence[int]  # which of the sheet's rows those are, from 0
     skipped: dict[str, str]  # each other column, and why
     notes: list[str]
@@ -52,12 +52,9 @@ def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
     """Read the file, or standard input for "-", as numbers of this arithmetic."""
     whole = _open_sheet(path, options)
     names = distinct_names(whole.names)
-    weights, by = (
-        find_columns([name], names, whole.name)[0] if name else ""
-        for name in (options.weights, options.by)
-    )
+    weights = find_columns([options.weights], names, whole.name)[0] if options.weights else ""
     labels = _column_of_labels(options.labels, names, whole.name)
-    roles = {by: "--by", weights: "the weights", labels: "the labels"}
+    roles = {weights: "the weights", labels: "the labels"}
     sheet = replace(whole, columns=[_blanked(cells, options.missing) for cells in whole.columns])
     used, skipped = choose_columns(sheet, options, roles)
     if options.totals != "keep" and sheet.declared is None:
@@ -91,7 +88,6 @@ def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
         points=list(zip(*columns)),
         weights=kept(read[weights].values) if weights else None,
         labels=kept(words) if labels else None,
-        by=(by, list(map(tidy, kept(read[by].cells)))) if by else None,
         kept=rows,
         skipped=skipped,
         notes=sheet.notes + (doubts(used, columns) if options.columns is None else []),
@@ -103,7 +99,7 @@ def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
 
 
 def _column_of_labels(wanted: str | None, names: Sequence[str], source: str) -> str:
-    """Labels may come in a file of their own, but a column of that name wins."""
+    """The column that --labels names, or "" if it names no column but a file."""
     try:
         return find_columns([wanted], names, source)[0] if wanted else ""
     except KMeansError:
@@ -113,7 +109,7 @@ def _column_of_labels(wanted: str | None, names: Sequence[str], source: str) -> 
 
 
 def _open_sheet(path: str, options: Options) -> Sheet:
-    if path.lower().endswith(".npy"):
+    if is_npy(path):
         return read_npy(path)
     name, lines = source_name(path), read_lines(path, options.encoding)
     if not options.skip and is_arff(lines):

@@ -1,4 +1,4 @@
-"""A row of totals would be a far-out point with a cluster of its own."""
+"""Find rows of totals, which would otherwise be far points with clusters of their own."""
 
 from __future__ import annotations
 
@@ -14,18 +14,19 @@ from ..text import quoted
 from .numerals import rough_value
 from .sheet import Sheet
 
+LONG = 1000  # rows; a sum of this many outweighs ten of them, which is quicker to check
 # What spreadsheets call such a row, in a few languages.
 _TOTAL = re.compile(
     r"(?i)\W*((grand |sub-? ?)?totals?|total(e|e complessivo| g.n.ral| geral)|(eind)?totaal|summe"
     r"|gesamt(ergebnis|summe)?|合计|合計|总计|総計)\W*?(\(.*\))?"
 )
 _STEMS = ("tota", "summe", "gesamt", "ergebnis", "计", "計")
-_MAYBE = re.compile(r"(?i)\b(totals?|sum|all|ergebnis)\b")  # or the name of a firm
+_MAYBE = re.compile(r"(?i)\b(totals?|sum|all|ergebnis)\b")  # these also occur in names of firms
 _AVERAGE = re.compile(r"(?i)\W*(average|avg|mean|mittelwert|durchschnitt|moyenne)\W*")
 
 
 def without_totals(sheet: Sheet, used: set[int], drop: bool) -> Sheet:
-    """`used` has the places of the used columns."""
+    """Drop the totals, or refuse the first. `used` has the places of the used columns."""
     totals = dict(_find(sheet, used))
     if not totals:
         return sheet
@@ -43,15 +44,15 @@ def without_totals(sheet: Sheet, used: set[int], drop: bool) -> Sheet:
 
 
 def _find(sheet: Sheet, used: set[int]) -> Iterator[tuple[int, str]]:
-    """A row's label is its first cell, or its first word before the numbers. Total is enough there.
+    """Each row of totals, and how we know. A row labelled just "Total" is always one.
 
-    Elsewhere, or with a weaker word or none, the row must also add up those above it.
+    A row with a vaguer label, or a last row with no label, must also add up the rows above it.
     """
     first, size = sheet.columns[0], len(sheet.data)
     measures = [sheet.columns[j] for j in used]
     texts = {j: cells for j, cells in enumerate(sheet.columns) if j not in used or j == 0}
     words = [j for j in texts if j < max(used) and not re.match(r"\s*\d", texts[j][size // 2])]
-    data_rows, start = [True] * size, 0  # a subtotal starts after the last such word
+    data_rows, start = [True] * size, 0  # a subtotal adds up the rows from `start`
     for row in sorted({*range(size)[-3:]}.union(*map(_with_stem, texts.values()))):
         own = {j: cells[row].strip()[:80] for j, cells in texts.items()}
         label = next((own[j] for j in (0, *words[:1]) if _TOTAL.fullmatch(own[j])), None)
@@ -64,12 +65,19 @@ def _find(sheet: Sheet, used: set[int]) -> Iterator[tuple[int, str]]:
             label = weak if is_margin or is_subtotal or adds_up else None
         elif _AVERAGE.fullmatch(own[0]) and _agree(measures, row, [*above], mean=True):
             label = own[0]
-        elif row == size - 1 and not own[0] and _agree(measures, row, [*above]) >= 2:
-            yield row, "has no label and adds up the rows above"
+        elif row == size - 1 and (0 in used or not own[0]):
+            could_be = size < LONG or 2 * sum(map(_ends_large, measures)) >= len(measures)
+            if could_be and _agree(measures, row, [*above]) >= 2:
+                yield row, "has no label and adds up the rows above"
         if weak or label:
             start, data_rows[row] = row + 1, not label
         if label:
             yield row, f"is labelled {quoted(label)}"
+
+
+def _ends_large(cells: Sequence[str]) -> bool:
+    *others, last = (abs(rough_value(cell) or 0) for cell in cells[-11:])
+    return last > sum(others)
 
 
 def _with_stem(cells: Sequence[str]) -> Iterator[int]:

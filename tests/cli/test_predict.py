@@ -202,3 +202,32 @@ def test_a_released_result_with_no_label_for_a_blank_row_still_checks():
     stored = {"format": 1, "rules": "default", "columns": ["x"], "centers": [[2], [9]]}
     Path("r.json").write_text(json.dumps({**stored, "labels": [0, 0, None, 1]}))
     assert run_json("check", "t.csv", "r.json")["verdict"] == "pass"
+
+
+@pytest.mark.parametrize("bad", ["ERR,ERR", "-,-", "lost,broken"])
+@pytest.mark.parametrize("line", [2, 3])
+def test_a_bad_row_is_an_error_even_right_under_the_header(bad, line):
+    run_json("fit", "t.csv", "-k", 2)
+    rows = ["x,y", "1,1", "9,9"]
+    rows.insert(line - 1, bad)
+    Path("new.csv").write_text("\n".join(rows))
+    with pytest.raises(KMeansError, match=f'line {line}, column "x" is .*missing'):
+        predicted("fit.json", "new.csv")
+    gaps = [f"--missing={cell}" for cell in bad.split(",")]
+    assert predicted("fit.json", "new.csv", "--drop-missing", *gaps).index(None) == line - 2
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "centers", "separator"),
+    [
+        ("'=x,y\n1,2\n3,4\n9,9\n", ["'=x", "y"], [[2, 3], [9, 9]], ","),
+        ("x,y\ncm,kg\n1,2\n3,4\n9,9\n", ["x", "y"], [[2, 3], [9, 9]], ","),
+        ("a,1,2,4\nb,3,4,2\nc,9,9,9\n", ["2", "3", "4"], [[2, 3, 3], [9, 9, 9]], ","),
+        ("1 12:30\n3 14:45\n9 15:00\n", ["1"], [[2], [9]], " "),
+    ],
+)
+def test_a_released_result_predicts_its_own_file(text, columns, centers, separator):
+    stored = {"format": 1, "rules": "default", "columns": columns, "centers": centers}
+    Path("r.json").write_text(json.dumps({**stored, "decimal": ".", "separator": separator}))
+    Path("t.csv").write_text(text)
+    assert predicted("r.json", "t.csv") == [0, 0, 1]

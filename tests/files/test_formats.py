@@ -52,10 +52,11 @@ def test_arff_is_read_by_its_declarations(read):
         "?,d,?,7,1",
         "{0 8, 1 'e f'}",
     ]
-    table = read(HEAD + "\n".join(rows), drop_missing=True, by="class", labels="name")
+    table = read(HEAD + "\n".join(rows), drop_missing=True, labels="name")
     assert table.columns == ["unit cost", "size"]
     assert table.points == [(1.5, 2), (3, 4), (5, 6), (8, 0)]
-    assert (table.labels, table.by[1]) == (['O\'Hara, "Al"', "b", "c", "e f"], list("1221"))
+    assert table.labels == ['O\'Hara, "Al"', "b", "c", "e f"]
+    assert read(HEAD + "\n".join(rows), drop_missing=True, labels="class").labels == list("1221")
     assert "first on line 14" in table.notes[0]
     assert read(HEAD + rows[0]).skipped == {"name": "string", "day": "date", "class": "nominal"}
 

@@ -60,6 +60,7 @@ def test_a_cell_of_several_lines_may_hold_commas_and_numbers(read):
         ("1,05 / 2,50", "--separator , for two", {"separator": ","}, 2),
         ("1,200.5 / 980 / 2,300.5", "--separator none", {"separator": ""}, 3),
         ("+1 1:10 2:20 / -1 1:20 2:11", "libsvm", {"separator": " "}, 2),
+        ("1 12:30 / 2 14:45", "libsvm.*--separator space", {"separator": " "}, 2),
         ("1 1:1 2:10 / 2 1:3 2:4", "libsvm.*--separator space", {"separator": " "}, 2),
     ],
 )
@@ -95,7 +96,6 @@ def test_the_option_that_a_refusal_names_settles_it(read, text, message, options
         ("Sales, north /  / 56|65,4 / 64|85,0", [(56, 65.4), (64, 85)]),
         ('"unit cost" / 1 200 / 3 400', [(1200,), (3400,)]),
         ("x y / 1 2 / 3 4 /  / The data are from 2020.", [(1, 2), (3, 4)]),
-        ("1 12:30 / 2 14:45", [(1,), (2,)]),
     ],
 )
 def test_a_table_that_could_mislead_is_read_right(read, text, points):

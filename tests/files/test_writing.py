@@ -104,11 +104,15 @@ def test_a_named_pipe_is_written_to_and_not_replaced(tmp_path):
 
 
 def test_a_file_with_defused_cells_reads_back_the_same(read):
-    options = {"drop_missing": True, "missing": ["-nan(ind)"], "by": "t"}
+    options = {"drop_missing": True, "missing": ["-nan(ind)"], "labels": "t"}
     first = read("=x,+ve,t\n1,2,=a\n3,-nan,b\n4,-nan(ind),c\n5,6,@b(1)\n", **options)
     content, changed = labelled(first.sheet, first.for_all_rows([0, 1]))
     again = read(content, **options)
-    assert (again.columns, again.points, again.by) == (first.columns, first.points, first.by)
+    assert (again.columns, again.points, again.labels) == (
+        first.columns,
+        first.points,
+        first.labels,
+    )
     assert (first.columns, changed) == (["=x", "+ve"], 4)
 
 
