@@ -126,7 +126,7 @@ class Column:
         ignore = _flag("--ignore", f'"{self.name}"' if "," in self.name else self.name)
         rows = range(min(5, len(self.cells)) if sheet.lines else 0)
         top = next((i for i in rows if any(is_number(c[i].strip()) for c in sheet.columns)), 0)
-        above = sheet.line(sheet.data[top]) - 1 if row < top else 0
+        above = sheet.line(sheet.data[top]) - 1 if row < top and top > 1 else 0
         skip = f", or --skip {above} if the first {above} lines are headings" if above else ""
         texts = [c for c in map(str.strip, self.cells) if not is_missing(c) and not is_number(c)]
         if len(set(texts)) > 1:

@@ -14,7 +14,7 @@ from ..text import quoted
 from .numerals import rough_value
 from .sheet import Sheet
 
-LONG = 1000  # rows; a sum of this many outweighs ten of them, which is quicker to check
+SMALL = 5000  # cells; a larger table is added up only if its last row is large enough to be a sum
 # What spreadsheets call such a row, in a few languages.
 _TOTAL = re.compile(
     r"(?i)\W*((grand |sub-? ?)?totals?|total(e|e complessivo| g.n.ral| geral)|(eind)?totaal|summe"
@@ -66,8 +66,8 @@ def _find(sheet: Sheet, used: set[int]) -> Iterator[tuple[int, str]]:
         elif _AVERAGE.fullmatch(own[0]) and _agree(measures, row, [*above], mean=True):
             label = own[0]
         elif row == size - 1 and (0 in used or not own[0]):
-            could_be = size < LONG or 2 * sum(map(_ends_large, measures)) >= len(measures)
-            if could_be and _agree(measures, row, [*above]) >= 2:
+            large = sum(map(_ends_large, measures)) >= max(2, len(measures) / 2)
+            if (large or size * len(measures) < SMALL) and _agree(measures, row, [*above]) >= 2:
                 yield row, "has no label and adds up the rows above"
         if weak or label:
             start, data_rows[row] = row + 1, not label
@@ -76,7 +76,7 @@ def _find(sheet: Sheet, used: set[int]) -> Iterator[tuple[int, str]]:
 
 
 def _ends_large(cells: Sequence[str]) -> bool:
-    *others, last = (abs(rough_value(cell) or 0) for cell in cells[-11:])
+    *others, last = (abs(rough_value(cell) or 0) for cell in cells[-4:])
     return last > sum(others)
 
 

@@ -211,8 +211,9 @@ def test_a_bad_row_is_an_error_even_right_under_the_header(bad, line):
     rows = ["x,y", "1,1", "9,9"]
     rows.insert(line - 1, bad)
     Path("new.csv").write_text("\n".join(rows))
-    with pytest.raises(KMeansError, match=f'line {line}, column "x" is .*missing'):
+    with pytest.raises(KMeansError, match=f'line {line}, column "x" is .*missing') as error:
         predicted("fit.json", "new.csv")
+    assert "--skip" not in str(error.value)
     gaps = [f"--missing={cell}" for cell in bad.split(",")]
     assert predicted("fit.json", "new.csv", "--drop-missing", *gaps).index(None) == line - 2
 
