@@ -36,8 +36,13 @@ def has_structure(distinct: Distinct, scores: Mapping[int, float], seed: int) ->
     luck = min(LUCK / sqrt(m), 0.5) / sqrt(sqrt(_dimensions(noise)))
 
     def beats_noise(ks: list[int]) -> bool:
-        usual = [fsum(row) / CLOUDS for row in zip(*[_scores(cloud, ks) for cloud in clouds])]
-        return any(scores[k] > score + (1 - score) * luck for k, score in zip(ks, usual))
+        usual = dict.fromkeys(ks, 0.0)
+        for cloud in clouds:  # A k that loses to one cloud need not be tried on the others.
+            theirs = zip(usual, _scores(cloud, list(usual)))
+            usual = {k: usual[k] + score / CLOUDS for k, score in theirs if scores[k] > score}
+            if not usual:
+                return False
+        return any(scores[k] > score + (1 - score) * luck for k, score in usual.items())
 
     best_first = sorted(scores, key=scores.__getitem__, reverse=True)
     return any(map(beats_noise, filter(None, [best_first[:1], best_first[1:]])))
@@ -48,7 +53,7 @@ def _scores(cloud: Distinct, ks: list[int]) -> list[float]:
     return silhouettes(cloud, labelings, 1, 0, EXACT_UP_TO)
 
 
-def _noise(sample: list[Row], random: Random) -> list[Row]:
+def _noise(sample: list[Row], random: Random) -> list[tuple[float, ...]]:
     """Uniform points around 0, with the sample's variances and correlations, by Gram-Schmidt."""
     m = len(sample)
 
@@ -67,7 +72,7 @@ def _noise(sample: list[Row], random: Random) -> list[Row]:
     return list(zip(*[_plus(made, 1, like(rest)) for made, rest in zip(noise, columns)]))
 
 
-def _dimensions(noise: list[Row]) -> float:
+def _dimensions(noise: list[tuple[float, ...]]) -> float:
     """In how many dimensions the noise spreads. Columns that are tiny or repeat others add little.
 
     In d dimensions, the squared cosine between two random directions is 1 / d on average.

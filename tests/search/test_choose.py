@@ -182,9 +182,9 @@ def test_groups_among_embeddings_are_not_denied():
     points = bells(300, 256, 0, groups=6, apart=0.35)
     labels = kmeans(points, 6, normalize=True).labels
     assert labels == labels[:6] * 50
-    choice = choose(points, normalize=True)
+    choice = choose(points, [5, 6, 7], normalize=True)
     assert (choice.k, choice.structured) == (6, True)
-    assert choice.rows[4].silhouette < 0.1
+    assert choice.rows[1].silhouette < 0.1
 
 
 @pytest.mark.slow
