@@ -23,10 +23,10 @@ MUTANTS = {
     "AND for OR in the first loop": ("lloyd.py", "not any(new != old", "not all(new != old"),
     "a distance in doubles": ("lloyd.py", "Fraction(x) - Fraction(y)", "Fraction(x / 2 - y / 2)"),
     "a mean that ignores weights": ("lloyd.py", "weights[i] if weights else 1", "1"),
-    "seeds drawn by distance": (
+    "seeds drawn by the fourth power": (
         "lloyd.py",
         "min((squared_distance(p, c) for",
-        "min((Fraction(squared_distance(p, c) ** 0.5) for",
+        "min((squared_distance(p, c) ** 2 for",
     ),
     "<= for <": (
         "fast/scan.py",

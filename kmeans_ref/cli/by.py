@@ -14,11 +14,10 @@ from ..files.columns import distinct_names, find_columns
 from ..files.numerals import is_missing, is_number, rough_value
 from ..files.options import Options
 from ..files.rows import tidy
-from ..files.table import Table, _blanked
+from ..files.table import Table, blanked
 from ..lloyd import Number
 from ..rules.arithmetic import Rounded
 from .layout import cluster_names, grid, short
-from .reading import load_table
 from .summary import told_apart
 
 MOST_KINDS = 20  # So many different values can each have a share, and still fit on a screen.
@@ -75,20 +74,16 @@ class Amounts:
         return f"Mean of {short(self.name)} in each cluster{without}:\n{table}"
 
 
-def load_with_by(args: Namespace) -> tuple[Table, list[Kinds | Amounts]]:
-    """Read FILE as if the --by columns were ignored, and then read those."""
-    ignore = list(dict.fromkeys([*(args.ignore or ()), *args.by]))
-    options = Namespace(**{**vars(args), "by": None, "ignore": ignore})
-    table = load_table(options, args.rules, weights=args.weights, say_columns=False)
+def read_by(table: Table, args: Namespace) -> list[Kinds | Amounts]:
+    """The columns that --by names, for the rows that were clustered."""
     names = distinct_names(table.sheet.names)
     asked = find_columns(list(dict.fromkeys(args.by)), names, table.sheet.name)
-    table = replace(table, skipped={**table.skipped, **dict.fromkeys(asked, "--by")})
-    return table, [_read(table, name, names.index(name), args) for name in asked]
+    return [_read(table, name, names.index(name), args) for name in asked]
 
 
 def _read(table: Table, name: str, place: int, args: Namespace) -> Kinds | Amounts:
     sheet = replace(table.sheet, data=[table.sheet.rows[i] for i in table.kept])
-    cell_in = dict(zip(table.sheet.data, _blanked(sheet.columns[place], args.missing or ())))
+    cell_in = dict(zip(table.sheet.data, blanked(sheet.columns[place], args.missing or ())))
     cells = [tidy(cell_in[row]) for row in sheet.data]
     filled = {cell for cell in set(cells) if not is_missing(cell)}
     if len(filled) <= MOST_KINDS or not all(map(is_number, filled)):

@@ -39,7 +39,7 @@ KEYS = ("verdict", "causes", "findings", "moved", "drift", "gain", "unchecked_fr
 def configure(parser: ArgumentParser) -> None:
     add_table_options(parser)
     add = parser.add_argument
-    answer = 'what fit --json printed, or {"labels": [...], "centers": [...]} with either or both'
+    answer = 'what fit --save wrote, or {"labels": [...], "centers": [...]} with either or both'
     add("result", metavar="[RESULT.json]", help=answer).required = False  # it may follow options
     add("--labels", metavar="COLUMN|PATH", help="a column of FILE, or a file with one label a row")
     add("--centers", metavar="PATH", help="a table or a .npy file, with one center a row")

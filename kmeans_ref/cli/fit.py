@@ -13,15 +13,14 @@ from ..clustering.stored import Stored, read_stored
 from ..disk import check_target, write_whole
 from ..figures import counted
 from ..files.columns import listing
-from ..files.describe import column_lines
 from ..files.table import Table
 from ..lloyd import KMeansError, Number
 from ..rules import PRESETS
 from . import show
-from .by import load_with_by
+from .by import read_by
 from .console import note, progress_bar, say
 from .jobs import add_jobs_option, pool
-from .reading import MAX_K, add_table_options, parse_initial, whole
+from .reading import MAX_K, add_table_options, load_table, parse_initial, whole
 from .scaling import add_scaling_options, asked_scaling, suggest_scaling
 from .summary import summary
 from .writing import add_output_options, check_output, deliver
@@ -50,9 +49,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     _check_options(args)
-    table, by_columns = load_with_by(args)
-    for line in column_lines(table) if args.json else ():
-        say(line)
+    table = load_table(args, args.rules, weights=args.weights, say_columns=args.json)
+    by_columns = read_by(table, args)
     if args.rules == "default":  # No other rules can be scaled.
         suggest_scaling(args, table)
     initial = (

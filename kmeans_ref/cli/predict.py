@@ -14,7 +14,7 @@ from .writing import add_output_options, check_output, deliver
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("result", metavar="RESULT.json", help="what fit --json printed")
+    parser.add_argument("result", metavar="RESULT.json", help="what fit --save wrote")
     add_output_options(parser, "print the labels as JSON, and not one to a line")
     add_table_options(parser)
 
@@ -25,7 +25,7 @@ def run(args: Namespace) -> int:
     check_output(args)
     stored = load_stored(args)
     if not stored.centers:
-        raise KMeansError(f'{source_name(args.result)} has no "centers"; make it with fit --json')
+        raise KMeansError(f'{source_name(args.result)} has no "centers"; make it with fit --save')
     table = load_table(args, stored.rules or "default", stored=stored)
     require_same_columns(stored.centers, table.columns)
     labels = Clustering.from_stored(stored).predict(table.points)

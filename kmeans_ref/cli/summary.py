@@ -47,7 +47,7 @@ def summary(
     scaled = result.scaling.apply(data) if result.scaling else data
     centers = result.scaled_centers or result.centers
     scaled_table = replace(table, points=scaled.points, values=scaled.columns())
-    rows = profiles(scaled_table, result.labels, centers, list)
+    rows = profiles(scaled_table, result.labels, centers)
 
     if isinstance(result.scaling, Globe):
         rows, traits = _on_earth(rows, scaled, result.labels), []

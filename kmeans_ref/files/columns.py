@@ -42,6 +42,7 @@ def choose_columns(
     """The columns to use, and the others with the reason for each."""
     names = distinct_names(sheet.names)
     reasons = roles | dict.fromkeys(find_columns(options.ignore, names, sheet.name), "--ignore")
+    reasons |= dict.fromkeys(find_columns(list(dict.fromkeys(options.by)), names, sheet.name), "--by")
     asked = options.columns
     if options.fitted and asked and asked[0] == "1" and "1" not in names:
         asked = None  # the earlier table had no names, so there are none to go by
@@ -53,7 +54,7 @@ def choose_columns(
         used = [name for name in names if name not in reasons]
     else:
         found = find_columns(asked, names, sheet.name)
-        used = [name for name in found if reasons.get(name) != "--ignore"]
+        used = [name for name in found if reasons.get(name) not in ("--ignore", "--by")]
     if options.globe:
         used = _places(used, sheet.name, are_asked=asked is not None)
     unused = set(names) - set(used)

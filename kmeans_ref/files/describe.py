@@ -57,27 +57,22 @@ def _listed(title: str, reasons: dict[str, str], places: dict[str, int]) -> list
     return [*lines[:-1], lines[-1].removesuffix(",")]
 
 
-def profiles(
-    table: Table,
-    labels: Sequence[int],
-    centers: Sequence[Row],
-    scaled: Callable[[list[Row]], list[Row]],
-) -> list[Profile]:
-    """One for each cluster, and a last one for all rows. Distances are between `scaled` rows."""
+def profiles(table: Table, labels: Sequence[int], centers: Sequence[Row]) -> list[Profile]:
+    """One for each cluster, and a last one for all rows."""
     heaviest = max(table.weights or [1])  # weights of at most 1 have sums that cannot overflow
     weights = [float(weight / heaviest) for weight in table.weights or ()]
-    total, points, name = sum(weights or [len(labels)]), scaled(table.points), _row_namer(table)
+    total, points, name = sum(weights or [len(labels)]), table.points, _row_namer(table)
     centers = [*centers, _mean(table)]
     groups = [*group(labels, len(centers) - 1), range(len(labels))]
     result = []
-    for members, center, about in zip(groups, centers, scaled(centers)):
+    for members, center in zip(groups, centers):
         counted = [i for i in members if weights[i]] if weights else members
         own = [weights[i] for i in counted] if weights else None
         weight, spread, typical = sum(own or [len(counted)]), None, ""
         if counted:
             gaps = [inf] * len(counted)
             with suppress(OverflowError):
-                gaps = list(map(dist, map(points.__getitem__, counted), repeat(tuple(about))))
+                gaps = list(map(dist, map(points.__getitem__, counted), repeat(tuple(center))))
             spread = hypot(*(map(mul, gaps, map(sqrt, own)) if own else gaps)) / sqrt(weight)
             typical = name(counted[gaps.index(min(gaps))])
         result.append(Profile(len(members), weight / total, spread, center, typical))

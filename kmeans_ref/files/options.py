@@ -14,6 +14,7 @@ class Options:
 
     columns: Sequence[str] | None = None
     ignore: Sequence[str] = ()
+    by: Sequence[str] = ()
     drop_missing: bool = False
     fill_missing: bool = False
     missing: Sequence[str] = ()

@@ -55,7 +55,7 @@ def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
     weights = find_columns([options.weights], names, whole.name)[0] if options.weights else ""
     labels = _column_of_labels(options.labels, names, whole.name)
     roles = {weights: "the weights", labels: "the labels"}
-    sheet = replace(whole, columns=[_blanked(cells, options.missing) for cells in whole.columns])
+    sheet = replace(whole, columns=[blanked(cells, options.missing) for cells in whole.columns])
     used, skipped = choose_columns(sheet, options, roles)
     if options.totals != "keep" and sheet.declared is None:
         places = {j for j, name in enumerate(names) if name not in skipped}
@@ -117,7 +117,7 @@ def _open_sheet(path: str, options: Options) -> Sheet:
     return read_sheet(name, lines, options)
 
 
-def _blanked(cells: Sequence[str], tokens: Sequence[str]) -> Sequence[str]:
+def blanked(cells: Sequence[str], tokens: Sequence[str]) -> Sequence[str]:
     """The cells, with a blank for each --missing token. The token -999 also stands for -999.0."""
     if not tokens:
         return cells
