@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
-from .harness import blobs, command_seconds, process_seconds, release_seconds, row, table, write_csv
+from .harness import blobs, command_seconds, process_seconds, row, table, write_csv
 
 SCRIPT = """
 import sys, numpy
@@ -15,7 +15,7 @@ print(KMeans(8, n_init=10).fit(points).cluster_centers_)
 
 
 def main(seed):
-    columns = "ours, s", "the script, s", "x sooner", "0.2.0, x sooner"
+    columns = "ours, s", "the script, s", "x sooner"
     table("From file to answer (4 columns, k = 8)", "Rows", "8 blobs that are", *columns)
     with tempfile.TemporaryDirectory() as folder:
         for n, runs in (150, 2), (20_000, 1), (100_000, 1):
@@ -24,7 +24,6 @@ def main(seed):
                 path = write_csv(Path(folder, "table.csv"), blobs(n, 4, 8, seed, spread))
                 ours = command_seconds("fit", path, "-k", 8, runs=runs + 1)
                 theirs = process_seconds("-c", SCRIPT, path, runs=runs)
-                old = release_seconds("fit", path, "-k", 8, runs=runs + 1)
-                ratios.append((theirs / ours, theirs / old))
-                row(f"{n:,}", kind, ours, theirs, *ratios[-1])
-            row(f"{n:,}", "the mean of both", "", "", *map(mean, zip(*ratios)))
+                ratios.append(theirs / ours)
+                row(f"{n:,}", kind, ours, theirs, ratios[-1])
+            row(f"{n:,}", "the mean of both", "", "", mean(ratios))

@@ -1,6 +1,6 @@
 """The search: how good its clusters are, and what they cost. Needs scikit-learn, Pillow and R.
 
-The tables of `against_release`, and Iris, faithful and state.x77, helped to set the search's
+The tables of `searches`, and Iris, faithful and state.x77, helped to set the search's
 constants. Its blobs and pixels are drawn afresh from each seed.
 """
 
@@ -12,11 +12,11 @@ from time import process_time
 
 from sklearn import cluster, datasets
 
-from kmeans_ref import kmeans, optimum
+from kmeans_ref import choose, kmeans, optimum
 
 from ..search.samples import IRIS_BEST, cloud, squares
 from ..support import iris
-from .harness import beside_release, blobs, row, seconds, table
+from .harness import blobs, row, seconds, table
 
 
 def r_table(name):
@@ -83,28 +83,27 @@ def against_optimum(seed):
         row(name, fits, f"{hits / fits:.1%}")
 
 
-def compare(title, searches, seed):
-    columns = "seconds", "x sooner than 0.2.0", "inertia over 0.2.0's", "over scikit-learn's"
-    table(f"{title} beside 0.2.0, and scikit-learn with 10 starts", "data", "k", *columns)
+def compare(title, tables, seed):
+    columns = "seconds", "scikit-learn's seconds", "inertia over scikit-learn's"
+    table(f"{title} beside scikit-learn with 10 starts", "data", "k", *columns)
     ratios = []
-    for name, points, ks in searches:
+    for name, points, ks in tables:
         for k in ks:
-            (ours, took), (old, old_took) = beside_release("kmeans", points, k, seed=seed)
-            ratios.append((old_took / took, ours / old, ours / ten_starts(points, k, seed)))
-            row(name, k, took, ratios[-1][0], *(f"{ratio:.4f}" for ratio in ratios[-1][1:]))
-    sooner, *inertias = zip(*ratios)
-    means = (f"{geometric_mean(column):.4f}" for column in inertias)
-    row("geometric mean", "", "", geometric_mean(sooner), *means)
-    row("worst", "", "", min(sooner), *(f"{max(column):.4f}" for column in inertias))
+            ours, took = timed(kmeans, points, k, seed=seed)
+            theirs, they_took = timed(ten_starts, points, k, seed)
+            ratios.append(ours.inertia / theirs)
+            row(name, k, took, they_took, f"{ratios[-1]:.4f}")
+    row("geometric mean", "", "", "", f"{geometric_mean(ratios):.4f}")
+    row("worst", "", "", "", f"{max(ratios):.4f}")
 
 
 def pixels(image, n, seed):
     return Random(seed).sample(datasets.load_sample_image(image).reshape(-1, 3).tolist(), n)
 
 
-def against_release(seed):
+def searches(seed):
     far = blobs(50_000, 3, 10, seed) + squares(10, [(500, 0, 0), (0, -400, 300)], seed)
-    searches = [
+    tables = [
         ("R's quakes, 1,000 x 5", r_table("scale(quakes)"), (8, 25, 100)),
         ("R's EuStockMarkets, 1,860 x 4", r_table("EuStockMarkets"), (12, 50)),
         ("breast cancer, 569 x 30", datasets.load_breast_cancer().data.tolist(), (10, 30)),
@@ -116,11 +115,11 @@ def against_release(seed):
         ("8 overlapping blobs, 100,000 x 4", blobs(100_000, 4, 8, seed, 2), (8,)),
         ("100 blobs, 100,000 x 2", blobs(100_000, 2, 100, seed, 0.15), (100,)),
     ]
-    compare("Searches", searches, seed)
+    compare("Searches", tables, seed)
 
 
 def large_fits(seed):
-    searches = [
+    tables = [
         ("8 distinct blobs, 20,000 x 4", blobs(20_000, 4, 8, seed), (8,)),
         ("8 blobs that run together, 20,000 x 4", blobs(20_000, 4, 8, seed, 3), (8,)),
         ("12 blobs, 20,000 x 16", blobs(20_000, 16, 12, seed, 3), (12,)),
@@ -130,7 +129,7 @@ def large_fits(seed):
         ("8 distinct blobs, 100,000 x 4", blobs(100_000, 4, 8, seed), (8,)),
         ("8 blobs that run together, 100,000 x 4", blobs(100_000, 4, 8, seed, 3), (8,)),
     ]
-    compare("Large fits", searches, seed)
+    compare("Large fits", tables, seed)
 
 
 def times(seed):
@@ -151,17 +150,18 @@ def times(seed):
         plain, full = seconds(partial(fit, refine=False), 0.1), seconds(fit, 0.1)
         row(name, k, plain, full, full / plain)
 
-    table("`choose` (k = 2 to 10) and `optimum`", "work", "seconds", "x sooner than 0.2.0")
+    table("`choose` and `optimum`", "work", "seconds")
+    some = blobs(10_000, 4, 8, seed)
     for name, call in {
-        "`choose`, Iris": ("choose", iris(), range(2, 11)),
-        "`choose`, blobs, 10,000 x 4": ("choose", blobs(10_000, 4, 8, seed), range(2, 11)),
-        "`optimum`, 20,000 values, k = 8": ("optimum", cloud(20_000, 1, seed), 8),
-        "`optimum`, 20 x 6, k = 3": ("optimum", cloud(20, 6, seed), 3),
+        "`choose`, Iris": (choose, iris()),
+        "`choose`, blobs, 10,000 x 4": (choose, some),
+        "the same, searched in full for k = 2 to 10": (choose, some, range(2, 11)),
+        "`optimum`, 20,000 values, k = 8": (optimum, cloud(20_000, 1, seed), 8),
+        "`optimum`, 20 x 6, k = 3": (optimum, cloud(20, 6, seed), 3),
     }.items():
-        (_, took), (_, old_took) = beside_release(*call)
-        row(name, took, old_took / took)
+        row(name, timed(*call)[1])
 
 
 def main(seed):
-    for part in small_tables, against_optimum, against_release, large_fits, times:
+    for part in small_tables, against_optimum, searches, large_fits, times:
         part(seed)

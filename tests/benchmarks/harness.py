@@ -1,45 +1,12 @@
 """Clocks, inputs and tables for the benchmarks. Each `bench_*.py` has a `main(seed)`."""
 
-import io
 import os
-import pickle
 import subprocess
 import sys
-import tempfile
 import time
-import zipfile
-from functools import cache
 from random import Random
 
 from ..support import ROOT
-
-RELEASE = "edfe186"  # the commit of 0.2.0
-CALL = """
-import pickle, sys, time, kmeans_ref
-name, args, options = pickle.load(sys.stdin.buffer)
-function = getattr(kmeans_ref, name)
-start = time.process_time()
-result = function(*args, **options)
-pickle.dump((getattr(result, "inertia", None), time.process_time() - start), sys.stdout.buffer)
-"""
-
-
-@cache
-def _release():
-    folder = tempfile.TemporaryDirectory()
-    command = ["git", "archive", "--format=zip", RELEASE, "kmeans_ref"]
-    archive = subprocess.run(command, cwd=ROOT, capture_output=True, check=True).stdout
-    zipfile.ZipFile(io.BytesIO(archive)).extractall(folder.name)
-    return folder
-
-
-def beside_release(name, *args, **options):
-    """The inertia and processor time of one call, here and in 0.2.0, each in a fresh process."""
-    job = pickle.dumps((name, args, options))
-    return [
-        pickle.loads(subprocess.check_output([sys.executable, "-c", CALL], input=job, cwd=folder))
-        for folder in (ROOT, _release().name)
-    ]
 
 
 def seconds(function, budget=1.0):
@@ -52,13 +19,13 @@ def seconds(function, budget=1.0):
     return min(times)
 
 
-def process_seconds(*args, runs=3, stdin=b"", folder=ROOT):
+def process_seconds(*args, runs=3, stdin=b""):
     """The least wall time of a whole `python ARGS` process, with bytecode cached as usual."""
-    env = {**os.environ, "PYTHONPATH": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
+    env = {**os.environ, "PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE": ""}
     command, times = [sys.executable, *map(str, args)], []
     for _ in range(runs):
         start = time.perf_counter()
-        done = subprocess.run(command, env=env, cwd=folder, input=stdin, capture_output=True)
+        done = subprocess.run(command, env=env, cwd=ROOT, input=stdin, capture_output=True)
         times.append(time.perf_counter() - start)
         if done.returncode > 1 or b"Traceback" in done.stderr:
             raise RuntimeError(done.stderr.decode())
@@ -68,11 +35,6 @@ def process_seconds(*args, runs=3, stdin=b"", folder=ROOT):
 def command_seconds(*args, **options):
     """The least wall time of a whole `python -m kmeans_ref ARGS` process."""
     return process_seconds("-m", "kmeans_ref", *args, **options)
-
-
-def release_seconds(*args, **options):
-    """The same, for the command of 0.2.0."""
-    return command_seconds(*args, folder=_release().name, **options)
 
 
 def blobs(n, d, k, seed, spread=1.0):

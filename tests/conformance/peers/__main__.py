@@ -22,10 +22,17 @@ def r_default(folder):
     return path
 
 
+def r_lloyd(folder):
+    """The adapter, with Lloyd's algorithm and R's own cap of ten passes."""
+    path = Path(folder) / "lloyd.R"
+    path.write_text(R_LLOYD.read_text().replace(", iter.max = 1000", ""))
+    return path
+
+
 def runs(folder):
     r = subprocess.check_output(["Rscript", "-e", "cat(format(getRversion()))"], text=True)
     yield f"R {r}", "kmeans(x, centers)", ("--", "Rscript", r_default(folder))
-    yield f"R {r}", 'algorithm="Lloyd"', ("--", "Rscript", R_LLOYD)
+    yield f"R {r}", 'algorithm="Lloyd"', ("--", "Rscript", r_lloyd(folder))
     for package, call, code, *options in CALLS:
         yield f"{package} {version(package)}", call, (*options, "--call", code)
     for package, options in NPM.items():

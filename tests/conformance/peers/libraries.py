@@ -34,6 +34,12 @@ CALLS = [
         "labels_only=True); m['output'], m['centroid']",
     ),
     (
+        "fast-pytorch-kmeans",
+        "KMeans(k)",
+        "import torch; from fast_pytorch_kmeans import KMeans; m = KMeans(k); "
+        "m.fit_predict(torch.tensor(X)), m.centroids",
+    ),
+    (
         "nltk",
         "KMeansClusterer",
         "from nltk.cluster import KMeansClusterer as K, euclidean_distance as e; "
