@@ -69,6 +69,12 @@ def test_a_first_pass_that_is_far_from_rest_is_not_ok():
     assert not report.ok and "after pass 1" in str(report)
 
 
+def test_a_mistake_that_fits_only_by_chance_is_not_named():
+    """The lower medians of the two clusters are 0 and 10 as well."""
+    report = check([0, 2, 7, 10, 12, 17], centers=[0, 10], initial=[0, 10])
+    assert report.causes == ("centers-never-move",)
+
+
 def test_the_integer_tutorials_own_answer_is_integer_means():
     report = check([2, 4, 10, 12, 3, 20, 30, 11, 25, 23], centers=[7, 24], initial=[2, 16])
     assert not report.ok and report.causes == ("integer-means",)
