@@ -1,4 +1,7 @@
-"""A run under any rules: their pass is handed to `lloyd`, and their stop rule filters its steps."""
+"""Run Lloyd's algorithm under any rules.
+
+The rules decide what one pass does, `lloyd` repeats that pass, and the rules decide when to stop.
+"""
 
 from __future__ import annotations
 
@@ -47,10 +50,11 @@ def scan_for(
 def passes(
     scan: Scan, start: Sequence[Row], rules: Rules
 ) -> Iterator[tuple[Centers, Centers, Stop | None]]:
-    """The centers before and after each pass and, with the last one, why the run stops there."""
+    """Yield the centers before and after each pass, and the reason to stop there, or None."""
     by_labels = rules.stop in ("labels", "labels-or-variance")
     variance = mean_variance(scan.data) if rules.stop == "labels-or-variance" else 0.0
-    # Only where the inertia can rise can the centers come back to where they were.
+    # A run can return to earlier centers only if its inertia can rise. That takes inexact means,
+    # or empty clusters that jump to far points.
     can_cycle = rules.arithmetic not in (Rounded(), Fractions()) or rules.empty == "farthest"
     seen: set[Centers] = set()
     earlier_labels: Sequence[int] = ()
@@ -59,7 +63,7 @@ def passes(
     def one_pass(centers: Centers) -> Centers:
         means = scan.means(centers)
         if None in means and rules.empty == "error":
-            raise empty_cluster(means.index(None), number)
+            raise empty_cluster(means.index(None), number, first=0)
         if None in means and rules.empty == "farthest":
             means = relocated_means(rules.arithmetic, scan.data, centers, scan.labels(centers))
         return tuple([mean or center for mean, center in zip(means, centers)])
@@ -73,6 +77,7 @@ def passes(
             return "converged"
         shifts = map(plain_square, centers, means)
         if rules.stop == "labels-or-variance":
+            # A tolerance of 0 must give a limit of 0, even if the variance overflowed to infinity.
             if total(shifts) <= (rules.tolerance and rules.tolerance * variance):
                 return "tolerance" if rules.tolerance else "converged"
         elif rules.tolerance and sqrt(max(shifts)) < rules.tolerance:
@@ -96,16 +101,16 @@ def passes(
         number += 1
 
 
-def empty_cluster(index: int, iteration: int) -> KMeansError:
-    """The error of rules that have no center for an empty cluster."""
+def empty_cluster(index: int, iteration: int, first: int = 1) -> KMeansError:
+    """The error for an empty cluster. The tutorials count clusters from 1, and labels from 0."""
     return KMeansError(
-        f"cluster {index + 1} is empty in iteration {iteration}, counting both from 1, "
+        f"cluster {index + first} is empty in iteration {iteration} (clusters count from {first}), "
         "so it has no mean; start from other centers"
     )
 
 
 def _for_ever(steps: Iterator[tuple[Centers, Centers]]) -> Iterator[tuple[Centers, Centers]]:
-    """Some programs go on after the centers rest, and their further passes move nothing."""
+    """Yield the steps, and then passes that move nothing, since some rules go on after the end."""
     for centers, means in steps:
         yield centers, means
     yield from repeat((means, means))
