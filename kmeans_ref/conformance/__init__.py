@@ -1,4 +1,9 @@
-"""Judge a whole program. Start at `run.py`.
+"""Judge a whole program by its replies to many small inputs, called cases.
+
+Each reply is a pass, a fault, or worth a remark. A remark names a habit that right programs have
+too, such as stopping at a tolerance. A case is "ordinary" if no tie, empty cluster, tolerance or
+cap on passes can change its answer. A program with an "own start" chooses its starting centers
+itself. Read `run.py` first.
 
     recipes, course, cases     the inputs, and which of them are ordinary
     protocol, call, patterns   the three ways to run a program, with process and replies
@@ -10,7 +15,7 @@
     outcome                    what to say
 
 The package imports this file at once, so that `kmeans_ref.conformance` is the function below and
-not this folder, whatever is imported later. All else loads on the first call.
+not this folder, whatever is imported later. Everything else loads on the first call.
 """
 
 from __future__ import annotations

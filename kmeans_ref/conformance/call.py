@@ -1,4 +1,4 @@
-"""`--call CODE`: run Python as it was written, in a child process. That runs `script.py`."""
+"""Run a Python submission for `--call CODE`, in a child process that executes `script.py`."""
 
 from __future__ import annotations
 
@@ -17,8 +17,8 @@ from .replies import NotLoaded, Reply
 from .script import ARRAYS, MODULE, SEEDS, Request, read_by
 from .source import Source, is_notebook
 
-# The child's first lines. A file beside the submission can be imported, but the standard library
-# comes before it, and the current folder is not searched at all.
+# The child starts with these lines. A file beside the submission can be imported, but the standard
+# library comes before it, and the current folder is not searched at all.
 START = """\
 import sys
 sys.path[:] = [{folder!r}, {root!r}, *filter(None, sys.path)]
@@ -44,11 +44,11 @@ def has_own_start(code: str) -> bool:
 
 @dataclass(frozen=True)
 class Call(Program):
-    """A child process that speaks JSON, since it has to tell of crashes too."""
+    """The child process. It replies in JSON, which can describe a crash as well as an answer."""
 
     code: str
     plan: Plan
-    seeded: list[str]  # the packages that the line `again:` seeds
+    seeded: list[str]  # The line `again:` of the report seeds these packages.
     flushes = True
 
     @classmethod
@@ -103,5 +103,5 @@ class Call(Program):
         return "; ".join([*seeding, *given, self.code])
 
     def _seed(self, case: Case) -> int:
-        """A case's name holds its number, and is the same in a run that `--only` narrows."""
+        """Return the case's seed. It depends on the case's name, so `--only` does not change it."""
         return crc32(f"{self.plan.seed} {case.name}".encode())

@@ -1,4 +1,4 @@
-"""The cases of one run: the recipes, fitted to what the program can take."""
+"""Make the cases of one run, by fitting the recipes to what the program can take."""
 
 from __future__ import annotations
 
@@ -28,10 +28,11 @@ from .replies import Stated
 LIMITS = {"points": 1000, "dimensions": 100, "clusters": 100}
 MOST = 9_999  # No case has more points, dimensions or clusters.
 PARTS = ("assign", "update")
-MAX_OPTIMAL = 14  # points in two or more dimensions, whose optimum is found in a moment
-MAX_TINY = 10  # points, of which every choice of a start can be tried
-OWN_POINTS, OWN_CLUSTERS = 8, 3  # With more, few cases are ordinary from every start.
-TRIES = 60  # The most draws that are made for one small case.
+MAX_OPTIMAL = 14  # Up to this many points in two or more dimensions, the optimum is quick to find.
+MAX_TINY = 10  # Up to this many points, every choice of k of them can be tried as the start.
+# With more points or clusters than these, few cases are ordinary from every start.
+OWN_POINTS, OWN_CLUSTERS = 8, 3
+TRIES = 60  # At most this many draws are made for one small case.
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,15 @@ class Case:
     name: str
     points: Rows
     initial: Rows
-    own_start: bool  # then `initial` is only a start that the program might pick
-    part: str = ""  # "assign" or "update", if the case is for that step alone
+    own_start: bool  # If true, `initial` is only one start that the program might pick.
+    part: str = ""  # This is "assign" or "update" if the case is for that step alone.
     _problems: dict[Rules | None, Problem] = field(default_factory=dict, init=False, compare=False)
 
     def problem(self, rules: Rules | None) -> Problem:
-        """The case as `check` takes it. It is kept, since it remembers Lloyd's path."""
+        """Return the case as `check` takes it.
+
+        The result is kept, since it remembers Lloyd's path.
+        """
         if rules not in self._problems:
             k, start = len(self.initial), None if self.own_start else self.initial
             self._problems[rules] = pose(self.points, k=k, initial=start, rules=rules)
@@ -60,7 +64,7 @@ class Case:
 
     @property
     def shape(self) -> tuple[int, int, int]:
-        """n, d and k."""
+        """Return the numbers of points, dimensions and clusters."""
         return len(self.points), len(self.points[0]), len(self.initial)
 
     @cached_property
@@ -69,11 +73,11 @@ class Case:
 
     @cached_property
     def extent(self) -> tuple[float, float]:
-        """The size of its largest number, and the span of them all."""
+        """Return the size of the case's largest number, and the range of all its numbers."""
         return max(map(abs, self.values)), max(self.values) - min(self.values)
 
     def is_legible(self, precision: Precision) -> bool:
-        """Whether so few printed digits still tell its points apart."""
+        """Return whether this precision prints enough digits to tell the points apart."""
         largest, span = self.extent
         return 100 * precision.printing(largest) <= (span or 1)
 
@@ -83,7 +87,7 @@ class Case:
 
     @property
     def courses(self) -> Iterator[Course]:
-        """From each start that the program may take, or none if those are too many to try."""
+        """Yield Lloyd's run from each start that the program may take, if there are few."""
         if not self.own_start:
             yield self.course
         elif len(self.points) <= MAX_TINY:
@@ -92,14 +96,14 @@ class Case:
 
     @cached_property
     def empties(self) -> bool:
-        """Whether a cluster is empty on the way, with ties to the first center or to the last."""
+        """Return whether a cluster is ever empty, with ties to the first or the last center."""
         course = self.course
         may_turn = course.tie and not self.part
         return course.empty or (may_turn and Course(self.points, self.initial[::-1]).empty)
 
     @cached_property
     def edge(self) -> str:
-        """Why a program may decline the case, if it may."""
+        """Return why a program may decline this case, or "" if it may not."""
         k = len(self.initial)
         if k == 1:
             return "k is 1"
@@ -114,12 +118,15 @@ class Case:
 
     @property
     def is_quick(self) -> bool:
-        """Whether every right program gets to rest here, or very near it, in a few passes."""
+        """Return whether every right program is at or very near rest here in a few passes."""
         return self.ordinary or self.family == "clumps"
 
     @cached_property
     def ordinary(self) -> bool:
-        """Whether nothing but a true fixed point will do. An own start may be any k points."""
+        """Return whether every right program must reach a true fixed point here.
+
+        For a program with its own start, that must hold from any k of the points.
+        """
         if self.edge or self.family in ("offset", "extreme"):
             return False
         if self.own_start and len(self.points) > MAX_TINY:
@@ -171,7 +178,7 @@ class Plan:
 
     @cached_property
     def shapes(self) -> list[range]:
-        """The values that n, d and k may take."""
+        """Return the values that n, d and k may take."""
         shapes = []
         for name, most in LIMITS.items():
             limit = getattr(self, name)
@@ -183,14 +190,17 @@ class Plan:
 
     @cached_property
     def remarks(self) -> Sequence[str]:
-        """The remarks that may excuse a reply. Rules that come with a start allow one answer."""
+        """Return the remarks that may excuse a reply.
+
+        Few do if rules and a start fix the answer.
+        """
         if self.part:
             return OF_PARTS
         return UNDER_RULES if self.rules and not self.own_start else list(REMARKS)
 
     @cached_property
     def forbidden(self) -> frozenset[str]:
-        """The remarks that fail a program."""
+        """Return the remarks that fail a program."""
         return frozenset(self.forbid).union(STRICT if self.strict else ())
 
     @cached_property
@@ -209,8 +219,11 @@ class Plan:
 
     @cached_property
     def cases(self) -> list[Case]:
-        """Ordinary cases first, from each recipe in turn, so that a run that is cut short has seen
-        the most. Those that may well take long come last."""
+        """Return the cases in the order in which they run.
+
+        Ordinary cases come first, one from each recipe in turn, so that a run that is cut short has
+        still met many kinds. The large cases, which may be slow, come last.
+        """
         found = [*self._known(), *self._drawn()]
         if not found:
             matching = f" and matches {brief(self.only)}, as ties/* would" if self.only else ""
@@ -220,7 +233,11 @@ class Plan:
         return sorted(found, key=lambda c: (c.is_large, bool(c.edge), not c.ordinary))
 
     def case(self, name: str, points: Rows, initial: Rows) -> Case:
-        """Whole numbers become ints. Many an own start is the first k rows, so those are ours."""
+        """Make a case, with its whole numbers as ints.
+
+        Many programs with their own start take the first k rows. For such a plan the rows are
+        reordered so that the recipe's starting centers come first.
+        """
         if self.own_start:
             firsts = {points.index(row): j for j, row in enumerate(initial) if row in points}
             order = sorted(range(len(points)), key=lambda i: firsts.get(i, len(initial)))
@@ -229,7 +246,7 @@ class Plan:
         return Case(name, _plain(points), _plain(initial), self.own_start, self.part or "")
 
     def answer(self, points: Rows, initial: Rows, labels: Sequence[int] = ()) -> Stated:
-        """What this copy of the package returns, as a function to be judged like any other."""
+        """Return this package's own answer, in the form in which a program under test gives one."""
         k, start = len(initial), None if self.own_start else initial
         if self.seeding:
             return {"centers": plus_plus(points, k)}
@@ -246,7 +263,7 @@ class Plan:
 
     def _wants(self, name: str) -> bool:
         if name.startswith("offset/") and self.precision.name != "float64":
-            return False  # the points would not even differ
+            return False  # In a narrower type these points would all be equal.
         if self.own_start and name.startswith(NEED_A_START):
             return False
         patterns = [p for p in self._patterns if p.startswith("extreme") or "extreme/" not in name]
@@ -271,6 +288,7 @@ class Plan:
                     yield case
 
     def _best_draw(self, name: str, recipe: Recipe, ordinary: bool) -> Case | None:
+        """Draw until a case is what the recipe wants, or else return the best one that fits."""
         random = Random(f"{name} {self.seed}" if name.startswith("random/") else name)
         dice, best, effort = Draw(random, 0, 0, 0), None, 0
         sizes, widths, counts = self.shapes
@@ -287,7 +305,7 @@ class Plan:
         return best
 
     def fits(self, case: Case) -> bool:
-        """Whether the program can read this case, and a right one is sure to pass it."""
+        """Return whether the program can read this case, and a right one is sure to pass it."""
         n, d, k = case.shape
         readable = k <= n and all(map(contains, self.shapes, case.shape))
         if not readable or (self.optimal and d > 1 and n > MAX_OPTIMAL):
@@ -296,7 +314,8 @@ class Plan:
             return False
         if self.whole_numbers:
             largest, span = case.extent
-            roomy = max(n * largest, d * span * span) < 2**31  # sums and squares fit in an int
+            # Sums and squares must fit in a 32-bit int.
+            roomy = max(n * largest, d * span * span) < 2**31
             if not roomy or any(x % 1 for x in case.values):
                 return False
         if self.own_start and len(set(case.points)) < (n if self.no_empty else k):
@@ -306,7 +325,7 @@ class Plan:
         return self.own_start or not self.rules or self._has_one_answer(case, self.rules)
 
     def _has_one_answer(self, case: Case, rules: Rules) -> bool:
-        """Whether these rules have an answer, and one that does not vary with the processor."""
+        """Return whether these rules have an answer that is the same on every processor."""
         expands = rules == PRESETS["sklearn"] or (rules == PRESETS["scipy"] and case.shape[1] >= 5)
         if expands and case.family == "offset":
             return False

@@ -1,4 +1,8 @@
-"""What Lloyd meets on the way from a start. It sorts cases, and decides no verdict on an answer."""
+"""Trace Lloyd's run from a start, noting its ties, empty clusters and moves.
+
+"Course" here means the course of a run. It tells which cases are ordinary and which remarks apply.
+Whether an answer is a fixed point is decided exactly, in `oracle/`.
+"""
 
 from __future__ import annotations
 
@@ -10,10 +14,10 @@ from operator import truediv
 from ..lloyd import Centers, Row, lloyd
 
 Rows = list[tuple[float, ...]]
-MARGIN = 1e-4  # distances as close as this are a tie: float32, or printing, could swap them
-ORDINARY_PASSES = 8  # A program may have a cap of ten.
-MOST_PASSES = 200  # No case takes half as many.
-TOLERANCE = 0.02  # A program may take a move of this share of the standard deviation for none.
+MARGIN = 1e-4  # Distances within this share of each other are a tie, as rounding could swap them.
+ORDINARY_PASSES = 8  # An ordinary case rests within this many passes, as many programs stop at ten.
+MOST_PASSES = 200  # A run is followed this far, which is over twice as far as any case needs.
+TOLERANCE = 0.02  # A program may ignore a move of this share of the standard deviation.
 
 
 class Course:
@@ -22,7 +26,7 @@ class Course:
     def __init__(self, points: Rows, start: Sequence[Row], most: int = MOST_PASSES) -> None:
         self.points, self.tie, self.empty = points, False, False
         self.labels: list[int] = []
-        self._distances: list[float] = []  # the mean distance to a center, in each pass
+        self._distances: list[float] = []  # This has the mean distance to a center in each pass.
         self.steps = list(islice(lloyd(self._one_pass, tuple(start)), most))
 
     def _one_pass(self, centers: Centers) -> Centers:
@@ -46,7 +50,7 @@ class Course:
         return sum(gap * gap for gap in gaps)
 
     def is_ordinary(self, least_move: float) -> bool:
-        """Whether every right program ends here, whatever its ties, tolerance and cap."""
+        """Return whether every right program ends here, whatever its ties, tolerance and cap."""
         moves = [max(map(dist, *step)) for step in self.steps[:-1]]
         # SciPy stops when the mean distance repeats, which on whole numbers it often does.
         gains = [abs(a / b - 1) for a, b in zip(self._distances[1:-1], self._distances) if b]
@@ -55,16 +59,19 @@ class Course:
 
 
 def mean(points: Rows) -> tuple[float, ...]:
-    """Each value is divided first, so that no sum overflows."""
+    """Return the mean of the points. Each value is divided first, so that no sum overflows."""
     count = repeat(len(points))
     return tuple([fsum(map(truediv, column, count)) for column in zip(*points)])
 
 
 def deviation(points: Rows) -> float:
-    """The standard deviation: the root mean square distance from the mean."""
+    """Return the standard deviation, which is the root mean square distance from the mean."""
     return hypot(*map(dist, points, repeat(mean(points)))) / sqrt(len(points))
 
 
 def largest_tolerance(points: Rows) -> float:
-    """The longest move that a right program may take for none. OpenCV's tutorial uses 1."""
+    """Return the longest move that a right program may ignore.
+
+    OpenCV's tutorial ignores up to 1.
+    """
     return max(1, TOLERANCE * deviation(points))

@@ -1,4 +1,4 @@
-"""What the faults of a program say together: its mistake, or else the part that is broken.
+"""Work out from a program's faults what its mistake is, or at least which part is broken.
 
 Nothing here changes whether a program passes.
 """
@@ -18,15 +18,16 @@ from .cases import MAX_TINY, OWN_CLUSTERS, Case
 from .parts import CLUES
 from .trial import Trial
 
-VOTES = 48  # Up to this many faults are asked where the mistake lies.
+VOTES = 48  # Up to this many faults are examined to find the broken part.
 SMALL = 40  # Cases of up to this many points are quick enough to replay in every way.
 AGREEMENT = 0.8  # A part is named if this share of the faults points to it.
 FEW = 4  # Fewer faults than this may point anywhere by chance.
-HABITS = {"tolerance": "tolerance", "cap": "fixed-iterations"}  # a forbidden remark's cause
+# If one of these remarks is forbidden and fails the run, this is the cause.
+HABITS = {"tolerance": "tolerance", "cap": "fixed-iterations"}
 
 
 def causes(trials: Sequence[Trial]) -> tuple[str, ...]:
-    """The program's mistakes, as far as its answers show them."""
+    """Return the program's mistakes, as far as its answers show them."""
     failed = [trial for trial in trials if not trial.ok]
     faults = [t for t in failed if t.standing in ("fault", "other-path") and not t.reply.trouble]
     if any(trial.misses_the_optimum for trial in faults):
@@ -47,7 +48,7 @@ def _small(trials: Sequence[Trial]) -> list[Verdict]:
 
 
 def part(trials: Sequence[Trial], named: Sequence[str]) -> str | None:
-    """Whether assign, update or the stop is broken, if the answers agree on it."""
+    """Return "assign", "update" or "stop", if the faults agree that this part is broken."""
     faults = [trial for trial in trials if trial.standing == "fault"]
     if named or not faults:
         return MISTAKES[named[0]].part if named else None
@@ -61,8 +62,9 @@ def part(trials: Sequence[Trial], named: Sequence[str]) -> str | None:
     total = sum(places.values())
     if total < FEW:
         return None
-    # On a line all distances agree, while a wrong stop shows there as often as anywhere. So if
-    # no fault is on a line, answers lie on Lloyd's path only by chance.
+    # In one dimension all kinds of distance agree, so a wrong distance never shows there, but a
+    # wrong stop does. If no fault is in one dimension, the answers that lie on Lloyd's path are
+    # there by chance, and do not count against the stop.
     has_lines = any(t.case.ordinary and t.case.shape[1] == 1 for t in trials)
     if has_lines and all(t.case.shape[1] > 1 for t in faults if t.case.ordinary):
         places["assign" if total >= 2 * FEW else None] += places.pop("stop", 0)
@@ -70,20 +72,27 @@ def part(trials: Sequence[Trial], named: Sequence[str]) -> str | None:
 
 
 def only_empty(faults: Sequence[Trial]) -> bool:
-    """Whether each fault is on a case that can empty a cluster, and some case is built for that."""
+    """Return whether all faults are on cases that can empty a cluster, some by design."""
     cases = [trial.case for trial in faults]
     return all(map(_invites_empty, cases)) and any(case.family == "empty" for case in cases)
 
 
 def _invites_empty(case: Case) -> bool:
-    """An own start may draw two equal points, or so many centers that one is squeezed out."""
+    """Return whether a cluster can be empty on this case.
+
+    An own start may draw two equal points, or so many centers that one loses all its points.
+    """
     if not case.own_start:
         return case.empties
     return len(set(case.points)) < len(case.points) or len(case.initial) > OWN_CLUSTERS
 
 
 def _place(trial: Trial) -> str | None:
-    """An answer on Lloyd's path shows the stop. Off that path, true means show assign."""
+    """Return the part that one fault points to.
+
+    If the answer is on Lloyd's path, the passes were right and the stop is wrong. If not, centers
+    that are true means of some groups point to assign, and any others point to update.
+    """
     verdict = trial.judged
     if not (verdict.measures and trial.broken & {*HALVES, "empty"}):
         return None
@@ -96,7 +105,7 @@ def _place(trial: Trial) -> str | None:
 
 
 def _are_means(clue: Clue) -> bool:
-    """Whether the points can be grouped so that the mean of each group is one of the centers.
+    """Return whether the points can be grouped so that each group's mean is a stated center.
 
     A set of points is written as a number, in which bit i stands for point i.
     """

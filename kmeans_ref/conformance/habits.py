@@ -1,4 +1,4 @@
-"""What no single answer shows: how a program rounds, and whether it uses every cluster."""
+"""Find what only the whole run shows: how a program rounds, and whether it uses every cluster."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from .trial import Trial
 LEAST_DIGITS = 2  # A program that prints fewer decimals than this is taken to round its means.
 SIGNIFICANT = range(6, 16)  # C++ prints six digits, and from 16 on nothing is lost.
 GROUP = 5  # It takes this many cases to show that something is the rule, and not bad luck.
-TRIED = 16  # So many answers that are off are tried again in single precision.
+TRIED = 16  # Up to this many faulty answers are judged again in single precision.
 
 
 def with_habits(trials: Sequence[Trial]) -> list[Trial]:
-    """The trials, each knowing what the whole run shows."""
+    """Return the trials with `precision` and `always_empty` set from the whole run."""
     precision = _precision(trials)
     rounded = [replace(trial, precision=precision) for trial in trials]
     # An own start may leave a cluster empty by bad luck, but not every time.
@@ -29,7 +29,7 @@ def with_habits(trials: Sequence[Trial]) -> list[Trial]:
 
 
 def _precision(trials: Sequence[Trial]) -> Precision:
-    """The digits that the program prints, and single precision if that mends any answer."""
+    """Return the digits that the program prints, and single precision if that mends any answer."""
     declared, answers = trials[0].plan.precision, [trial.reply.stated for trial in trials]
     hints: list[Precision] = []
     for key in ("centers", "inertia"):  # Each may be printed in its own way.
@@ -59,7 +59,7 @@ def _floats(value: object) -> list[float]:
 
 
 def _unused(trials: Sequence[Trial]) -> set[int]:
-    """Each k for which some cluster never gets a point, on any case with k clusters or more."""
+    """Return each k for which some cluster is empty on every case with k clusters or more."""
     used: set[object] = set()
     unused = set()
     for k in sorted({len(trial.case.initial) for trial in trials}, reverse=True):
@@ -72,7 +72,7 @@ def _unused(trials: Sequence[Trial]) -> set[int]:
 
 
 def _undivided(trials: Sequence[Trial]) -> set[object]:
-    """Each kind of case of which the program never splits any into two clusters or more."""
+    """Return the kinds of case on which the program never finds more than one cluster."""
     cases = Counter(map(_kind, trials))
     divided = {_kind(trial) for trial in trials if trial.filled > 1}
     return {kind for kind in cases if cases[kind] >= GROUP and kind not in divided}

@@ -1,4 +1,4 @@
-"""What a test run found, and how to say it."""
+"""Hold what a test run found, and write it as a report."""
 
 from __future__ import annotations
 
@@ -21,25 +21,31 @@ PARTS = {
     "update": "a center does not always move to the mean of its points",
     "stop": "each pass is right, but the loop ends while centers still move",
 }
-SHOWN = 30  # points of an example
-BRIEF = 60  # characters of a reason in a table
+SHOWN = 30  # An example shows at most this many points.
+BRIEF = 60  # A reason in a table has at most this many characters.
 
 
 @dataclass(frozen=True, repr=False)
 class Outcome:
-    """`ok`, the `causes`, the broken `part`, the `remarks`, and each case with its `verdict`."""
+    """The result of a test run.
+
+    `ok` says whether the program passed. `causes` names its mistakes, `part` its broken part, and
+    `remarks` its harmless habits. Each of the `cases` has a `verdict`.
+    """
 
     cases: Sequence[Trial]
     ok: bool
-    explanations: Mapping[str, str] = field(default_factory=dict)  # of each cause
+    # This has a sentence for each cause.
+    explanations: Mapping[str, str] = field(default_factory=dict)
     part: str | None = None
-    sentences: Mapping[str, str] = field(default_factory=dict)  # of each remark
+    # This has a sentence for each remark.
+    sentences: Mapping[str, str] = field(default_factory=dict)
     notes: Sequence[str] = ()
     examples: Sequence[Trial] = ()
     not_run: int = 0
     again: Callable[[Case], str] | None = None
-    not_loaded: str | None = None  # why the program could not be built, or has no such function
-    headline: str = ""  # for a run that has no cases to count
+    not_loaded: str | None = None  # This says why the program could not be built or loaded.
+    headline: str = ""  # This replaces the count of cases in a run that has none.
 
     @property
     def causes(self) -> tuple[str, ...]:
@@ -51,7 +57,7 @@ class Outcome:
 
     @property
     def reason(self) -> str:
-        """A few words for a table: the causes, or else the place, or else how it failed."""
+        """Return a few words for a table: the causes, the broken part or the commonest failure."""
         if self.not_loaded:
             return printable(self.not_loaded.partition("\n")[0])[:BRIEF]
         verdicts = Counter(t.remark or t.verdict for t in self.cases if not t.ok)
@@ -62,7 +68,7 @@ class Outcome:
 
     @property
     def shares(self) -> dict[str, Fraction]:
-        """For each family of cases, the share that passed of those that ran."""
+        """Return the share of cases that passed in each family, of those that ran."""
         ran = Counter(trial.case.family for trial in self.cases)
         passed = Counter(trial.case.family for trial in self.cases if trial.ok)
         return {name: Fraction(passed[name], ran[name]) for name in sorted(ran)}
@@ -93,7 +99,10 @@ class Outcome:
         return "\n".join(lines)
 
     def _what_is_broken(self, part: str) -> str:
-        """A crash, or trouble with an empty cluster, does not show that a part computes wrongly."""
+        """Name the broken part, and say what it does wrong if the answers show that.
+
+        A crash, or trouble with an empty cluster, does not show that a part computes wrongly.
+        """
         faults = [trial for trial in self.cases if trial.standing == "fault"]
         is_shown = any("shape" not in trial.broken for trial in faults) and not only_empty(faults)
         return f"{part}: {PARTS[part]}" if is_shown else part
@@ -149,8 +158,11 @@ def described(stated: Stated, keys: Container[str]) -> str:
 
 
 def remarks(trials: Sequence[Trial]) -> dict[str, str]:
-    """A sentence for each remark. A fault spoils other answers too, so beside a wrong answer
-    only the remarks on replies without one say anything of the program's habits."""
+    """Return a sentence for each remark.
+
+    If some answer is wrong, the same mistake may have spoiled the answers that remarks excused.
+    Then we report only the remarks on replies with no answer, such as refusals.
+    """
     is_wrong = any(trial.standing == "fault" and trial.reply.stated for trial in trials)
     sentences = {}
     for name, remark in REMARKS.items():

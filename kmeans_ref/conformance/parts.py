@@ -1,4 +1,4 @@
-"""`--part`: judge only an assign or an update function. The case supplies the other half."""
+"""Judge a single assign or update function, for `--part`. The case supplies the other half."""
 
 from __future__ import annotations
 
@@ -49,7 +49,10 @@ def decide_part(case: Case, stated: Stated, precision: Precision) -> Verdict:
 
 
 def _with_centers(case: Case, stated: Stated) -> Stated:
-    """Groups may come in any order, so each is taken for that of the center nearest its mean."""
+    """Add the case's centers to an assign function's labels.
+
+    Groups may come in any order, so each is matched with the center nearest to its mean.
+    """
     labels = stated.get("labels", ())
     if stated.get("is_grouped") and len(labels) == len(case.points):
         groups = {j: [x for x, i in zip(case.points, labels) if i == j] for j in set(labels)}
@@ -59,7 +62,10 @@ def _with_centers(case: Case, stated: Stated) -> Stated:
 
 
 def _with_labels(case: Case, stated: Stated) -> Stated:
-    """An update that drops an empty cluster moves the later centers up."""
+    """Add the case's labels to an update function's centers.
+
+    If the function dropped an empty cluster, the labels are renumbered to match.
+    """
     labels, centers = case.course.labels, stated.get("centers", ())
     used = sorted(set(labels))
     is_dropped = len(centers) == len(used)

@@ -16,7 +16,7 @@ from .process import Process, shell_line
 from .protocol import in_rows, read_number
 from .replies import Reply, Stated, labels_of_groups
 
-# Not the digits of a word, such as "Cluster1" or "np.float64".
+# This finds numbers, but not the digits in a word such as "Cluster1" or "np.float64".
 NUMBER = re.compile(r"(?<![\w.])[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|(?i:nan|inf)|NA\b)")
 FIELD = re.compile(r"\{(n|d|k|points|initial|file|program|built)\}")
 EXCEPTION = re.compile(r"(?<!Value)\BError\b|Exception\b|^\s+at |panic|Assertion", re.MULTILINE)
@@ -31,7 +31,7 @@ class Printer:
     patterns: Mapping[str, re.Pattern[str]]
     template: str
     separator: str
-    files: Mapping[str, str]  # what {program} and {built} stand for
+    files: Mapping[str, str]  # This gives the paths that {program} and {built} stand for.
 
     def replies(self, cases: Sequence[Case]) -> Generator[Reply]:
         with TemporaryDirectory() as folder:
@@ -49,7 +49,7 @@ class Printer:
         return shell_line(*self._filled(case, file), file)
 
     def _filled(self, case: Case, file: str) -> tuple[str, list[str]]:
-        """The program's input and its arguments."""
+        """Return the program's input and its arguments."""
         fields = dict(zip("ndk", map(str, case.shape)), **self.files)
         fields.update(points=self._text(case.points), initial=self._text(case.initial), file=file)
         forms = self.template.replace("\\n", "\n").removesuffix("\n") + "\n", *self.command
@@ -57,7 +57,7 @@ class Printer:
         return text, command
 
     def _text(self, rows: Rows) -> str:
-        """Without exponents, which a parser written by hand may not read."""
+        """Write the rows without exponents, which a parser written by hand may not read."""
         return "\n".join(self.separator.join(f"{Decimal(str(x)):f}" for x in row) for row in rows)
 
     def _reply(self, process: Process, case: Case) -> Reply:
@@ -66,7 +66,8 @@ class Printer:
         lack = f"its output has no numbers where --{', --'.join(self.patterns)} looks for them"
         if process.status is None or process.status < 0:
             return process.trouble(lack)
-        if stated and not (process.status and errors):  # `void main` exits with any code
+        # An exit code alone is no failure, since a C program with `void main` exits with any code.
+        if stated and not (process.status and errors):
             return Reply(stated)
         trouble = process.trouble(lack)
         refused = process.status or re.search(r"(?im)^error\b", output + errors)

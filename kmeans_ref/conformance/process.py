@@ -1,4 +1,4 @@
-"""One run of a program that may crash, hang or print for ever."""
+"""Run a program that may crash, hang or print for ever."""
 
 from __future__ import annotations
 
@@ -19,9 +19,9 @@ from time import monotonic, sleep
 from ..lloyd import KMeansError
 from .replies import HEAD, LINES, WIDTH, NotLoaded, Reply, excerpt
 
-MAX_REPLY = 8 << 20  # bytes
-MOMENT = 0.1  # seconds
-LOADING = 60  # seconds: a build, or the import of a large library, can take longer than any case
+MAX_REPLY = 8 << 20  # A reply may have this many bytes.
+MOMENT = 0.1  # We wait this many seconds for output before checking on the program.
+LOADING = 60  # A build or an import gets this many seconds, as it can take longer than any case.
 
 
 class CannotRun(KMeansError):
@@ -32,7 +32,7 @@ class Process:
     """A running program. Leaving a `with` block ends it, and all that it started."""
 
     def __init__(self, command: Sequence[str], text: str, timeout: float) -> None:
-        with TemporaryFile() as stdin:  # unlike a pipe, it never blocks the writer
+        with TemporaryFile() as stdin:  # Unlike a pipe, a file never blocks the writer.
             stdin.write(text.encode())
             stdin.seek(0)
             try:
@@ -44,14 +44,15 @@ class Process:
                 advice = f"; did you mean ./{command[0]}?" if here else ""
                 raise CannotRun(f"cannot run {command[0]}: {error.strerror}{advice}") from None
         self.unread = bytearray()
-        self.status: int | None = None  # the exit code, once the output has ended
+        self.status: int | None = None  # This is the exit code, once the output has ended.
         self._timeout, self._wanted = timeout, True
-        # Not a Queue: Ctrl-C can leave the lock of one held for good.
+        # A `Queue` would not do, because Ctrl-C can leave its lock held for ever.
         self._chunks: SimpleQueue[bytes] = SimpleQueue()
         self._errors = bytearray()
         pipes = (self._child.stdout, self._offer), (self._child.stderr, self._keep_error)
         self._readers = [Thread(target=_pump, args=pipe, daemon=True) for pipe in pipes]
-        # For the same reason, only this thread calls Popen's `wait`. Signals never interrupt it.
+        # Popen's `wait` has such a lock too, so only this thread calls it. Signals never interrupt
+        # a thread other than the main one.
         self._waiter = Thread(target=self._child.wait, daemon=True)
         for thread in (*self._readers, self._waiter):
             thread.start()
@@ -77,7 +78,7 @@ class Process:
             self._chunks.put(chunk)
 
     def read(self, end: re.Pattern[bytes] | None = None, extra: float = 0) -> str | None:
-        """The output up to `end`, or None if the output, the time or the room ends first."""
+        """Return the output up to `end`, or None if it stops, comes too late or grows too long."""
         deadline, searched = monotonic() + self._timeout + extra, 0
         while not (found := end and end.search(self.unread, searched)):
             searched, left = max(0, len(self.unread) - 80), deadline - monotonic()
@@ -91,7 +92,7 @@ class Process:
                     self.status = self._child.returncode
             except Empty:
                 if self._child.returncode is not None:
-                    self._kill()  # something that it started still holds the pipe open
+                    self._kill()  # A process that it started still holds the pipe open.
         text, self.unread = self.unread[: found.start()], self.unread[found.end() :]
         return text.decode(errors="replace")
 
@@ -100,7 +101,10 @@ class Process:
         return bytes(self._errors).decode(errors="replace")
 
     def trouble(self, lack: str) -> Reply:
-        """Why there is no answer. `lack` says it for a program that ended well."""
+        """Return a reply that says why there is no answer.
+
+        `lack` is the reason to give if the program exited with code 0.
+        """
         said = f"; it printed {excerpt(self.unread.decode(errors='replace') + self.errors())}"
         if len(self.unread) > MAX_REPLY:
             return Reply({}, "bad-reply", f"its output went past {MAX_REPLY >> 20} MB{said}", True)
@@ -113,7 +117,7 @@ class Process:
         return Reply({}, "crash", f"it died: {signal.strsignal(-self.status)}{said}")
 
     def _kill(self) -> None:
-        """End its whole session: a wrapper such as `timeout` leaves the process group."""
+        """End the program's whole session, since a wrapper such as `timeout` leaves its group."""
         leader = self._child.pid
         if sys.platform == "win32":
             if self._child.returncode is None:
@@ -129,7 +133,7 @@ class Process:
 
 
 def run_build(command: Sequence[str]) -> None:
-    """Run a compiler. If it fails, its first error is the one that matters."""
+    """Run a compiler. If it fails, raise `NotLoaded` with its first error."""
     with Process(command, "", LOADING) as process:
         process.read()
         if process.status is None:
@@ -157,7 +161,7 @@ def _pump(stream: RawIOBase, deliver: Callable[[bytes], object]) -> None:
 
 
 def shell_line(text: str, command: Sequence[str], file: str = "") -> str:
-    """What to type, in sh or in Windows' cmd, to give a command this text, by way of any `file`."""
+    """Return a line for sh or cmd that gives a command this text, through `file` if any."""
     if sys.platform == "win32":
         escaped = [re.sub(r"[&|<>()^]", r"^\g<0>", line) for line in text.splitlines()]
         source = "(" + "& ".join(f"echo.{line}" for line in escaped) + ")"
@@ -165,6 +169,6 @@ def shell_line(text: str, command: Sequence[str], file: str = "") -> str:
         words = " ".join(f'"{w}"' if re.fullmatch(r'[^"]*[&|<>()^][^"]*', w) else w for w in quoted)
     else:
         form = text.replace("\\", "\\\\").replace("%", "%%").replace("\n", "\\n")
-        source = f"printf {'-- ' * form.startswith('-')}{shlex.quote(form)}"
+        source = f"printf {'-- ' if form.startswith('-') else ''}{shlex.quote(form)}"
         words = shlex.join(command)
     return f"{source} > {file} && {words} < {file}" if file else f"{source} | {words}"

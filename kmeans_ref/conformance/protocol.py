@@ -24,11 +24,15 @@ KEYWORD = re.compile(r"(?<![A-Za-z_])(labels|centers|inertia|iterations|error)(?
 @dataclass(frozen=True)
 class Program:
     command: Sequence[str]
-    timeout: float  # seconds for each case
-    flushes: ClassVar[bool] = False  # whether it is known to send each reply at once
+    timeout: float  # Each case gets this many seconds.
+    flushes: ClassVar[bool] = False  # If true, it is known to send each reply at once.
 
     def replies(self, cases: Sequence[Case]) -> Generator[Reply]:
-        """Replies in order. A crash loses buffered replies, so a case is blamed only on its own."""
+        """Yield the replies in order.
+
+        All the cases go to one process. A crash may lose replies that were still in a buffer, so
+        after a failure the next case is run alone before it is blamed.
+        """
         done, alone = 0, False
         while done < len(cases):
             batch = cases[done : done + 1] if alone else cases[done:]
@@ -50,7 +54,7 @@ class Program:
                 yield trouble
 
     def wait_until_loaded(self, process: Process) -> None:
-        """A program on the protocol does not say when it is ready."""
+        """Do nothing, since a program on the protocol does not say when it is ready."""
 
     def encode(self, case: Case) -> str:
         return encode(case)
@@ -63,7 +67,11 @@ class Program:
 
 
 def encode(case: Case) -> str:
-    """Whole numbers as `cin >> int` reads them, and others in full: R misreads shorter forms."""
+    """Write a case as text.
+
+    Whole numbers have no point, so that `cin >> int` reads them. Others have all 17 digits, because
+    R misreads some shorter forms.
+    """
     rows = (case.shape, *case.points, *case.initial)
     words = ([f"{x:.17g}" if x % 1 else str(int(x)) for x in row] for row in rows)
     return "".join(" ".join(row) + "\n" for row in words)
@@ -78,10 +86,11 @@ def decode(text: str, dimensions: int) -> Reply:
     found: dict[str, list[Number]] = {}
     refusal, garbled = None, set()
     for line in filter(KEYWORD.search, text.splitlines()):
-        parts = KEYWORD.split(line)  # text, keyword, text, keyword, ..., text
+        parts = KEYWORD.split(line)  # Text and keywords alternate, with text at both ends.
         if "error" in parts[1::2]:
             prompt, _, reason = line.partition("error")
-            if not (prompt.strip() and found):  # "squared error 0.5" after an answer is chatter
+            # A line such as "squared error 0.5" after an answer is not a refusal.
+            if not (prompt.strip() and found):
                 refusal = reason.strip()
             continue
         for before, key, after in zip(parts[::2], parts[1::2], parts[2::2]):
@@ -89,7 +98,7 @@ def decode(text: str, dimensions: int) -> Reply:
                 found[key] = numbers
                 refusal = None if key in ("labels", "centers") else refusal
             elif re.match(r"\s*[-\d\[(]", after) and not before.rstrip()[-1:].isalnum():
-                garbled.add(key)  # as in `labels [0, 1]`, but not amid a sentence
+                garbled.add(key)  # This catches `labels [0, 1]`, but not a keyword in a sentence.
     if refusal is not None:
         return Reply({}, "refused", f"it refused the case: {excerpt(refusal)}")
     unread = garbled - found.keys()
@@ -116,7 +125,7 @@ def _numbers(text: str) -> list[Number]:
 
 
 def read_number(word: str) -> Number:
-    if re.fullmatch(r"NA|-?nan\(\w*\)", word):  # as R and Visual C++ print it
+    if re.fullmatch(r"NA|-?nan\(\w*\)", word):  # R and Visual C++ print NaN in these ways.
         return nan
     if re.fullmatch(r"-?\d{1,400}(/\d{1,400})?", word):
         return Fraction(word) if "/" in word else int(word)

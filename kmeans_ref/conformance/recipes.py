@@ -1,4 +1,4 @@
-"""Inputs that are hard by construction. Random ones almost never empty a cluster, for example.
+"""Build inputs that bring out mistakes. Random inputs almost never empty a cluster, for example.
 
 A recipe makes n points and k starting centers in d dimensions, for any n ≥ k, so that the cases can
 take the one shape that a homework program reads.
@@ -16,12 +16,12 @@ from typing import NamedTuple
 
 from .course import Course, Rows
 
-Input = tuple[Rows, Rows]  # points and starting centers
+Input = tuple[Rows, Rows]  # An input has points and starting centers.
 
 
 @dataclass(frozen=True)
 class Draw:
-    """A shape, and dice that fall the same way on every Python."""
+    """The shape of a case, and random numbers that are the same on every version of Python."""
 
     random: Random
     n: int
@@ -32,7 +32,7 @@ class Draw:
         return low + int(self.random.random() * (high - low + 1))
 
     def rows(self, count: int, low: int = 0, high: int | None = None) -> Rows:
-        """Whole-number points. By default they are spread widely enough to make ties rare."""
+        """Draw whole-number points. By default they are spread widely enough to make ties rare."""
         high = 8 * self.n + 40 if high is None else high
         return [tuple(self.whole(low, high) for _ in range(self.d)) for _ in range(count)]
 
@@ -66,7 +66,7 @@ def start_between(draw: Draw) -> Input:
 
 
 def skewed(draw: Draw) -> Input:
-    """Means lie far from medians."""
+    """The points are skewed, so that means lie far from medians."""
     return draw.started([tuple(x * x for x in row) for row in draw.rows(draw.n, 0, 20)])
 
 
@@ -113,7 +113,7 @@ def diagonal(draw: Draw) -> Input:
 
 
 def lattice(draw: Draw) -> Input:
-    """Tight groups on a grid, which rest at once however many they are, and then a wide one."""
+    """Tight groups lie on a grid, where any number of them rest at once. The last is wide."""
     side = next(side for side in range(1, draw.k + 1) if side**draw.d >= draw.k)
     cells = [[j // side**axis % side * 20 for axis in range(draw.d)] for j in range(draw.k - 1)]
     wide = moved(draw.rows(draw.n, 0, 8 * side), offset=-28 * side)
@@ -133,7 +133,7 @@ def midpoint(draw: Draw) -> Input:
 
 
 def last_bit(draw: Draw) -> Input:
-    """Thirds and tenths, whose ties on paper are decided by the doubles' last bits."""
+    """The points are thirds or tenths, so rounding decides what would be a tie on paper."""
     unit = 1 / (3, 10)[draw.whole(0, 1)]
     points, start = ([tuple(x * unit for x in row) for row in rows] for rows in midpoint(draw))
     return points, start
@@ -190,7 +190,7 @@ def outlier(draw: Draw, far: float) -> Input:
 
 
 def clumps(draw: Draw, middles: Rows, shares: Sequence[float]) -> Input:
-    """Tight clumps of these sizes, one after the other in the rows.
+    """The points lie in tight clumps of these sizes, one clump after the other in the rows.
 
     From any start, a right program is within a clump's width of rest after a few passes. One that
     skips rows or centers, or averages the means of chunks, is off by hundreds.
@@ -206,7 +206,7 @@ def uneven_clumps(draw: Draw) -> Input:
 
 
 def far_tail(draw: Draw) -> Input:
-    """The last tenth of the rows lies far away, so that to skip it spoils even the labels."""
+    """The last tenth of the rows lies far away, so skipping it spoils even the labels."""
     middles = [*draw.rows(draw.k, 100, 400), *draw.rows(1, 1700, 1900)]
     return clumps(draw, middles, [*[9] * draw.k, draw.k])
 
@@ -220,18 +220,18 @@ def rests_early(course: Course) -> bool:
 
 
 class Recipe(NamedTuple):
-    """How to make so many cases, and the ranges of their shape where the user sets none."""
+    """How to make a kind of case, how many to make, and the default ranges of n, d and k."""
 
     make: Callable[[Draw], Input]
     cases: int = 6
     n: tuple[int, int] = (6, 14)
     d: tuple[int, int] = (1, 3)
     k: tuple[int, int] = (2, 4)
-    wanted: Callable[[Course], bool] = bool  # draw again, within reason, until this holds
+    wanted: Callable[[Course], bool] = bool  # A case is drawn again, a few times, until this holds.
 
 
 LONG, FEW = partial(takes, 3), (4, 6)
-ORDINARY = {  # drawn again until they are ordinary
+ORDINARY = {  # These cases are drawn again until they are ordinary.
     "basic/blobs": Recipe(blobs, 10, n=(6, 24)),
     "basic/start-between": Recipe(start_between),
     "basic/away-from-zero": Recipe(partial(scattered, offset=2000), wanted=LONG),
@@ -299,14 +299,15 @@ OTHERS = {
     "extreme/last-bit": Recipe(last_bit, 12),
 }
 
-# From an own start, the lattices prove nothing. Beside a far outlier, a center that is drawn
-# again within the data's bounds may miss for ever.
+# These cases are left out for a program with its own start. The lattices prove nothing then. And
+# beside a far outlier, a program that draws a new center for an empty cluster may never hit any
+# points.
 NEED_A_START = (
     *("size/points", "size/clusters"),
     *("stop/outlier", "stop/relative-tolerance", "offset/far-group", "offset/cancellation"),
 )
 
-# Small inputs on which well-known libraries go wrong.
+# Well-known libraries go wrong on these small inputs. Each has points and a start on a line.
 KNOWN: dict[str, tuple[Sequence[float], Sequence[float]]] = {
     "basic/two-points": ((0, 10), (1, 9)),
     "offset/cancellation": ((0, 1, 3, 4, 10**10), (0, 4, 10**10)),

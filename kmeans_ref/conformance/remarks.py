@@ -1,4 +1,6 @@
-"""The habits of right programs. Each excuses a reply only where its own condition holds.
+"""List the remarks, which are habits of right programs, and the condition under which each holds.
+
+Each remark has one function that tests its condition, and one that words it.
 
 A reply that is not simply right gets the first remark whose condition holds, or else is a fault.
 """
@@ -19,17 +21,22 @@ from .course import deviation, largest_tolerance
 if TYPE_CHECKING:
     from .trial import Trial
 
-LEAST_CAP = 9  # Ten passes make nine updates, if the last pass only assigns.
+# Programs may stop after ten passes, which are nine updates if the last only assigns.
+LEAST_CAP = 9
 LARGE = 250  # From this many points on, a program may run out of time.
 SAMPLED = 256  # faiss trains on this many rows for each cluster.
-SAMPLE_ERROR = 0.1  # That moved its centers by up to 6.4% of the standard deviation.
-SAMPLE_DRIFT = 0.35  # That is over five standard errors of the mean of so many rows, in spreads.
-RELATIVE = 1e-5  # NumPy's allclose takes this share of a number for no move.
-MANY = 6  # So many centers, drawn anywhere among the points, never lose them all to one.
+# A sample may move a center by this share of the data's standard deviation. faiss was off by up to
+# 6.4%.
+SAMPLE_ERROR = 0.1
+# A sample may also move a center by at most this share of its cluster's spread, which is over five
+# standard errors for a mean of `SAMPLED` rows.
+SAMPLE_DRIFT = 0.35
+RELATIVE = 1e-5  # NumPy's allclose ignores a change of this share of a number.
+MANY = 6  # With this many random centers, a right program never puts all points in one cluster.
 
 
 def _is_rounded(trial: Trial) -> bool:
-    """The answer is right in the digits that the program prints, or those hide the case."""
+    """The answer is right in the digits that are printed, or they are too few for this case."""
     printed = replace(trial.precision, name=trial.plan.precision.name)
     if printed == trial.plan.precision or trial.reply.trouble or trial.misses_the_optimum:
         return False
@@ -106,7 +113,11 @@ def _has_lost_digits(trial: Trial) -> bool:
 
 
 def _is_capped(trial: Trial) -> bool:
-    """The run stopped after ten passes or more. An own start hides how many, on a long case."""
+    """The run stopped after ten passes or more.
+
+    With an own start we cannot count the passes, so this is assumed on the cases that are built to
+    take many.
+    """
     if trial.case.is_quick or not trial.is_mid_run:
         return False
     if trial.case.own_start:
@@ -115,14 +126,17 @@ def _is_capped(trial: Trial) -> bool:
 
 
 def _stopped_early(trial: Trial) -> bool:
-    """On a hard case, the answer is on Lloyd's path, or there is no one path to hold it to."""
+    """The run stopped early on a hard case.
+
+    The answer must be on Lloyd's path, if that is known.
+    """
     case = trial.case
     if case.is_quick or not trial.is_mid_run:
         return False
     return case.own_start or case.course.tie or case.empties or trial.is_on_the_way
 
 
-# What to say of the trials that a remark excused.
+# These functions word a remark, given the trials that it excused.
 
 
 def _say_rounding(trials: Sequence[Trial]) -> str:
@@ -216,9 +230,7 @@ REMARKS = {
     "early-stop": Remark(_stopped_early, _say_early_stop),
 }
 STRICT = REMARKS.keys() - {"edge-case", "slow", "empty-cluster"}  # These are what --strict forbids.
-UNDER_RULES = (
-    "rounding",
-    "float32",
-    "slow",
-)  # Only these excuse anything where rules fix the answer,
-OF_PARTS = *UNDER_RULES, "edge-case", "empty-cluster", "cancellation"  # and these in a single step.
+# Only these remarks apply where rules and a start fix the answer.
+UNDER_RULES = "rounding", "float32", "slow"
+# Only these apply to a single assign or update step.
+OF_PARTS = *UNDER_RULES, "edge-case", "empty-cluster", "cancellation"

@@ -1,4 +1,4 @@
-"""What a program says to a case, and how to read that from a Python value by its shape."""
+"""Hold a program's reply to a case, and read one from whatever a Python function returns."""
 
 from __future__ import annotations
 
@@ -19,11 +19,11 @@ from ..lloyd import Number
 from .course import Rows
 
 Tree = Union[Number, list["Tree"]]
-LINES, WIDTH = 12, 200  # how much of a program's output a report shows
+LINES, WIDTH = 12, 200  # A report shows this many lines of output, and this much of each.
 THROWN = re.compile(r"^.*\b\w*(?:Error|Exception)\b(?::| |$).*", re.MULTILINE)
 UNJUDGED = "It also returns a number, which was not judged. To have it checked, name it `inertia`."
-HEAD = 1 << 14  # characters at the start of an output, in which an exception is looked for
-NAMES = {  # which of several values of one shape is meant
+HEAD = 1 << 14  # An exception is looked for in this many characters at the start of the output.
+NAMES = {  # If several values have the right shape, one whose name matches is preferred.
     "labels": r"label|assign",
     "centers": r"^(?!.*(init|old|prev|start|orig|hist)).*(cent|mean)",
 }
@@ -34,24 +34,24 @@ class Stated(TypedDict, total=False):
     centers: Sequence[Sequence[Number]]
     inertia: Number
     iterations: Number
-    is_grouped: bool  # whether the labels come from groups of points, and so have no numbering
+    is_grouped: bool  # If true, the labels come from groups of points, so their order is arbitrary.
 
 
 class NotLoaded(Exception):
-    """The program could not be built or read, or lacks what is called. That is no wrong answer."""
+    """The program could not be built or read, or lacks the function, so it gave no answers."""
 
 
 class Reply(NamedTuple):
-    """What a program stated or, if `trouble` names a verdict, a note on why it stated nothing."""
+    """A program's answer. If there is none, `trouble` names the verdict and `note` says why."""
 
     stated: Stated
-    trouble: str = ""  # refused, crash, timeout or bad-reply
+    trouble: str = ""  # It is "refused", "crash", "timeout" or "bad-reply".
     note: str = ""
-    endless: bool = False  # it hung, or printed without end, and so is too costly to try often
+    endless: bool = False  # If true, it hung or printed without end, so it is costly to try again.
 
 
 def excerpt(text: str) -> str:
-    """The last lines of some output, escaped so that no terminal acts on them."""
+    """Return the last lines of some output, escaped so that no terminal acts on them."""
     lines = text.strip()[-LINES * WIDTH :].splitlines()[-LINES:]
     if (thrown := THROWN.search(text[:HEAD])) and not THROWN.search("\n".join(lines)):
         lines = [thrown[0], "...", *lines[2:]]  # Node and Java name the exception before its trace.
@@ -64,7 +64,7 @@ def excerpt(text: str) -> str:
 def raised(
     error: BaseException, file: str = "", place: Callable[[int], str] = "line {}".format
 ) -> Reply:
-    """The exception, and its last line in `file`, or else in the file that was called."""
+    """Describe an exception as a reply, citing its last line in `file` or in the called file."""
     note = f"it raised {type(error).__name__}: {excerpt(str(error))}"
     frames = traceback.extract_tb(error.__traceback__)
     own = [f for f in frames if not f.filename.startswith(("<", os.path.dirname(__file__)))]
@@ -117,17 +117,17 @@ def _parts(value: object) -> dict[str, object]:
         return {}
     parts = {}
     for name in dir(value):
-        with suppress(Exception):  # a property may raise anything
+        with suppress(Exception):  # A property may raise anything.
             parts[name] = None if name.startswith("__") else getattr(value, name)
     return parts
 
 
 def _tree(value: object, depth: int = 3) -> Tree | None:
-    """The value as numbers in nested lists, if it is that."""
+    """Return the value as numbers in nested lists, if it is that."""
     try:
         if is_array(value):
             value = as_list(value)
-        elif hasattr(type(value), "tolist"):  # a scalar of NumPy or PyTorch
+        elif hasattr(type(value), "tolist"):  # This is a scalar of NumPy or PyTorch.
             value = value.tolist()  # type: ignore[attr-defined]
     except (TypeError, ValueError, RuntimeError):
         return None
@@ -145,7 +145,7 @@ def _tree(value: object, depth: int = 3) -> Tree | None:
 
 
 def _by_shape(parts: Mapping[str, object], points: Rows, k: int) -> dict[str, Tree | None]:
-    """The labels and the centers among these parts: None where different values would do."""
+    """Find the labels and centers among these parts. Each is None if different parts fit it."""
     found: dict[str, dict[str, Tree]] = {}
     for name, part in parts.items():
         tree = _tree(part)
@@ -162,7 +162,7 @@ def _by_shape(parts: Mapping[str, object], points: Rows, k: int) -> dict[str, Tr
 
 
 def _shape(tree: list[Tree], points: Rows, k: int) -> tuple[str, Tree] | None:
-    """Whether this is labels, centers or groups, and those labels or centers."""
+    """Return "labels", "centers" or "groups" with the labels or centers, if the value is one."""
     n, d = len(points), len(points[0])
     rows = [_row(item) for item in tree]
     if n > k and rows == points:
@@ -185,7 +185,7 @@ def _shape(tree: list[Tree], points: Rows, k: int) -> tuple[str, Tree] | None:
 
 
 def _row(item: Tree) -> tuple[float, ...]:
-    """One point's numbers, or none if the item is no point."""
+    """Return one point's numbers, or none if the item is no point."""
     while isinstance(item, list) and len(item) == 1:
         item = item[0]
     row = item if isinstance(item, list) else [item]
@@ -193,7 +193,7 @@ def _row(item: Tree) -> tuple[float, ...]:
 
 
 def _is_among(row: tuple[float, ...], points: set[tuple[float, ...]]) -> bool:
-    """Whether this is one of the points, perhaps as float32."""
+    """Return whether this is one of the points, perhaps as float32."""
     near = (len(row) == len(point) and dist(row, point) <= 1e-6 * hypot(*point) for point in points)
     return row in points or any(near)
 

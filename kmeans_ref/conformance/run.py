@@ -19,8 +19,8 @@ from .seeding import judge_seeding
 from .shrink import shrink, size
 from .trial import Subject, Trial
 
-FIRST = 48  # After so many cases, and again before the large ones, the faults are counted.
-ENOUGH = 25  # After so many faults, more cases would add nothing.
+FIRST = 48  # The faults are counted after this many cases, and again before the large ones.
+ENOUGH = 25  # The run ends if it has this many faults by then.
 OFF_PATH = 0.1  # A program that ends off Lloyd's path this often may be ignoring its start.
 COMMON = 0.1  # A kind of failure gets an example of its own if it makes up this share.
 OWN_START = "it does not follow the start it is given, so it was judged without; say --own-start"
@@ -33,6 +33,7 @@ WAYS = (
 def run_plan(
     plan: Plan, subject: Subject, *, shrinks: bool = True, progress: Listener | None = None
 ) -> Outcome:
+    """Run the plan's cases on the program, and return the outcome."""
     if plan.seeding:
         return judge_seeding(plan, subject, progress)
     trials = with_habits(_trials(plan, subject, progress))
@@ -63,11 +64,13 @@ def run_plan(
 
 @dataclass(frozen=True)
 class Function:
+    """A Python function under test, which is called in this process."""
+
     function: Callable[..., object]
     integers: bool
 
     def replies(self, cases: Sequence[Case]) -> Generator[Reply]:
-        """The function gets copies, so it may change them."""
+        """Call the function on a copy of each case, since it may change its arguments."""
         kind = int if self.integers else float
         for case in cases:
             copies = ([tuple(map(kind, r)) for r in rows] for rows in (case.points, case.initial))
@@ -85,7 +88,7 @@ class Function:
 
 
 def _trials(plan: Plan, subject: Subject, progress: Listener | None) -> list[Trial]:
-    """The replies to the cases. A hang that is a fault ends the run, and so do many faults."""
+    """Run the cases. A hang that no remark excuses ends the run early, and so do many faults."""
     trials: list[Trial] = []
     pending, stops = plan.cases, (FIRST, sum(not case.is_large for case in plan.cases))
     while pending:
@@ -118,7 +121,7 @@ def _may_ignore_its_start(trials: Sequence[Trial]) -> bool:
 
 
 def _examples(trials: Sequence[Trial]) -> Iterator[Trial]:
-    """The smallest wrong answer, and the smallest case of each other common way to fail."""
+    """Yield the smallest case with a wrong answer, and that of each other common way to fail."""
     failed = [trial for trial in trials if not trial.ok]
     for trouble, count in Counter(trial.reply.trouble for trial in failed).most_common(3):
         if not trouble or count >= COMMON * len(failed):
@@ -144,7 +147,7 @@ def _notes(plan: Plan, trials: Sequence[Trial]) -> Iterator[str]:
 
 
 def _shape_note(trials: Sequence[Trial], faults: Sequence[Trial]) -> Iterator[str]:
-    """Say so if all the faults lie outside the sizes at which the program is right."""
+    """Yield a note if the program is right at some sizes and all its faults are at others."""
     for axis, name in enumerate(LIMITS):
         bad = {trial.case.shape[axis] for trial in faults}
         good = {t.case.shape[axis] for t in trials if t.case.is_quick and t.standing == "pass"}
@@ -156,6 +159,7 @@ def _shape_note(trials: Sequence[Trial], faults: Sequence[Trial]) -> Iterator[st
 
 
 def _unsteady(subject: Subject, examples: Sequence[Trial]) -> Iterator[str]:
+    """Run each example again, and yield a note if it is then answered rightly."""
     for trial in examples:
         if not trial.reply.endless and not trial.case.own_start:
             (reply,) = subject.replies([trial.case])

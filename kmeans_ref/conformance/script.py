@@ -1,4 +1,4 @@
-"""The child process of `--call`: it loads a submission as a module, and answers the cases.
+"""Load a submission as a module and answer the cases. This is the child process of `--call`.
 
 Students leave a demo at the top level of their files, so only a part of it runs. Imports and
 definitions always do. An assignment, a `try` or an `if` does if it sets a name that the call can
@@ -20,17 +20,16 @@ from typing import NamedTuple, TypedDict
 
 from ..lloyd import KMeansError
 from .replies import Reply, excerpt, raised, read_value
-from .source import Source, names_read, names_set
+from .source import DEFINITIONS, Source, names_read, names_set
 
 MODULE = "submission"
-ARRAYS = {"X": "points", "C": "initial", "L": "labels"}  # each is that list as a NumPy array
-SEEDS = {  # for each package with global random numbers, the module and function that seed them
+ARRAYS = {"X": "points", "C": "initial", "L": "labels"}  # Each name is that list as an array.
+SEEDS = {  # These are the module and the function that seed each package's global random numbers.
     "random": ("random", "seed"),
     "numpy": ("numpy.random", "seed"),
     "torch": ("torch", "manual_seed"),
 }
 IMPORTS = (ast.Import, ast.ImportFrom)
-DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 ALWAYS = (*IMPORTS, *DEFINITIONS)
 IF_NEEDED = (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Try, ast.If)
 NOT_RUN = "is not run, as it may be part of a demo; set it in --call"
@@ -40,9 +39,9 @@ class Request(TypedDict):
     """One case, as it is sent to this process."""
 
     seed: int
-    is_fresh: bool  # whether the global variables are set anew
+    is_fresh: bool  # If true, the global variables are set anew.
     k: int
-    lists: dict[str, list[list[float]]]  # the points, and perhaps initial and labels
+    lists: dict[str, list[list[float]]]  # It has the points, and perhaps the start and the labels.
 
 
 class Statement(NamedTuple):
@@ -53,7 +52,7 @@ class Statement(NamedTuple):
 
 
 def compile_call(call: str) -> tuple[CodeType, CodeType]:
-    """The statements of the call, and its last expression."""
+    """Compile the statements of the call and its last expression separately."""
     try:
         body = ast.parse(call).body
         if body and isinstance(last := body.pop(), ast.Expr):
@@ -69,7 +68,10 @@ def read_by(call: str) -> set[str]:
 
 
 class Script:
-    """A submission, loaded into the names of its module. `offered` are those that a case has."""
+    """A submission, loaded into the globals of its module.
+
+    Each case supplies the `offered` names.
+    """
 
     def __init__(
         self, names: dict[str, object], file: str, source: Source, call: str, offered: list[str]
@@ -116,7 +118,10 @@ class Script:
         return read_value(value, points, k)
 
     def _run(self, statement: Statement) -> None:
-        """A failure matters only when the name is used, so a missing plotting library is none."""
+        """Run a statement. If it fails, keep the reason in case one of its names is used later.
+
+        In this way a missing plotting library does no harm.
+        """
         try:
             exec(statement.code, self.names)
         except (Exception, SystemExit) as error:
@@ -135,7 +140,7 @@ def _statements(body: list[ast.stmt], file: str) -> list[Statement]:
 
 
 def _variables(node: ast.stmt) -> list[str]:
-    """The names that a statement gives a new value, unlike `m` in `m.centers = C`."""
+    """Return the names that a statement binds anew, which leaves out `m` in `m.centers = C`."""
     names = (x for x in ast.walk(node) if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Store))
     return [name.id for name in names] or [*filter(None, [getattr(node, "name", "")])]
 
@@ -162,7 +167,7 @@ def _keeping(called: set[str], statements: list[Statement]) -> list[Statement]:
 def _needed(
     statements: list[Statement], called: set[str], supplied: set[str]
 ) -> tuple[list[Statement], set[str]]:
-    """The statements that run, in their order, and every name that the call can reach."""
+    """Return the statements that run, in their order, and every name that the call can reach."""
     allowed = [
         x
         for x in statements
@@ -180,7 +185,8 @@ def serve() -> None:
     # What the submission prints goes nowhere, in an encoding that has every letter.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     sys.stdout = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
-    os.environ.update(PYTHONIOENCODING="utf-8", MPLBACKEND="Agg")  # So plt.show() does not wait.
+    # With the backend Agg, plt.show() does not wait for a window to close.
+    os.environ.update(PYTHONIOENCODING="utf-8", MPLBACKEND="Agg")
     warnings.simplefilter("ignore")
     script: Script = import_module(MODULE).__script__
     whys = (f"{x} is not defined{script.missing.get(x, '')}" for x in script.undefined)
@@ -188,6 +194,6 @@ def serve() -> None:
     for line in lines:
         reply = script.answer(json.loads(line))
         if pyplot := sys.modules.get("matplotlib.pyplot"):
-            pyplot.close("all")  # Or each case would draw on top of all the earlier ones.
+            pyplot.close("all")  # Otherwise each case would draw on top of all the earlier ones.
         text = json.dumps(reply, default=lambda fraction: {"/": str(fraction)})
         print(text, "end", sep="\n", file=out, flush=True)

@@ -26,7 +26,8 @@ FALSE_ALARM = 1e-6  # A right program fails in at most this share of runs.
 UNTOLD = "its draws do not show whether it is k-means++"
 Chosen = tuple[int, ...]
 View = Callable[[Chosen], Chosen]
-Rule = Callable[[Chosen], Mapping[int, float]]  # each point's odds of being next, in any unit
+# A rule takes the centers so far, and gives each point's odds of being next, in any unit.
+Rule = Callable[[Chosen], Mapping[int, float]]
 EXPLANATIONS = {
     "seeding-not-squared": "the odds of a point go by its distance; square it",
     "seeding-uniform": "every point has the same odds; they go by the squared distance",
@@ -40,12 +41,12 @@ UNVARIED = (
 
 
 def _gaps(chosen: Chosen, power: int) -> dict[int, float]:
-    """For each value, the sum over its points of a power of the distance to the nearest center."""
+    """Give each value the distance to its nearest center, raised to this power, times its count."""
     return {x: LINE.count(x) * min(abs(x - center) for center in chosen) ** power for x in LINE}
 
 
 def _greedy(candidates: int, chosen: Chosen) -> dict[int, float]:
-    """Of some candidates drawn by squared distance, the one that leaves the least inertia."""
+    """Return the odds if several candidates are drawn and the one with least inertia is kept."""
     weights, odds, worse = _gaps(chosen, 2), {}, 0.0
     for x in sorted(weights, key=lambda x: -sum(_gaps((*chosen, x), 2).values())):
         odds[x] = (worse + weights[x]) ** candidates - worse**candidates
@@ -58,7 +59,7 @@ def _farthest(chosen: Chosen) -> dict[int, float]:
 
 
 def _forms(rule: Rule) -> Iterator[Rule]:
-    """The rule as it is, and never taking a row twice, or a value twice."""
+    """Yield the rule, then a form that never repeats a row, and one that never repeats a value."""
     yield rule
     yield lambda c: {x: odds * (1 - c.count(x) / LINE.count(x)) for x, odds in rule(c).items()}
     yield lambda c: {x: odds * (x not in c) for x, odds in rule(c).items()}
@@ -78,7 +79,7 @@ def _in_any_order(chosen: Chosen) -> Chosen:
 
 
 def odds_of(rule: Rule, seen_as: View = _in_any_order) -> dict[Chosen, float]:
-    """The chance of each choice of centers. A right program may return them in any order."""
+    """Return the chance of each choice of centers. A right program may return them in any order."""
     runs: list[tuple[Chosen, float]] = [((x,), 1 / len(LINE)) for x in LINE]
     for _ in range(K - 1):
         before, runs = runs, []
@@ -92,7 +93,12 @@ def odds_of(rule: Rule, seen_as: View = _in_any_order) -> dict[Chosen, float]:
 
 
 def fits(draws: Sequence[Chosen], rule: Rule, seen_as: View = _in_any_order) -> bool:
-    """Chernoff's bound: n draws stray to a divergence D on one side with odds below e^(-n D)."""
+    """Return whether each choice of centers is drawn about as often as the rule predicts.
+
+    By Chernoff's bound, the share in n draws strays to one side by a Kullback-Leibler divergence of
+    D with a chance below e^(-n·D). The limit on D keeps the total over both sides of all choices
+    below `FALSE_ALARM`.
+    """
     counts, odds = Counter(map(seen_as, draws)), odds_of(rule, seen_as)
     limit = log(2 * len(odds) / FALSE_ALARM) / len(draws)
     shares = ((counts[key] / len(draws), odds.get(key, 0)) for key in {*counts, *odds})
@@ -116,13 +122,14 @@ def judge_seeding(plan: Plan, subject: Subject, progress: Listener | None) -> Ou
     if len(draws) < DRAWS:
         wrong = f"its `centers` are not {K} of the points: {last.stated}"
         return Outcome((), False, headline=UNTOLD, notes=[f"On one draw, {last.note or wrong}"])
-    # Neighbors agree as often as any two draws do, unless the seed is the same or is the time.
+    # Successive draws should agree no more often than any two draws. If they do, the program reuses
+    # its seed or takes it from the clock.
     agreeing = sum(count * count for count in Counter(draws).values()) / DRAWS**2
     if len(set(draws)) == 1 or sum(map(eq, draws, draws[1:])) / DRAWS > agreeing + 0.25:
         _, varied = _draws(subject, Random(0).choices(orders, k=DRAWS), progress)
         if len(varied) < DRAWS or not fits(varied, _farthest):
             return Outcome((), False, headline=UNTOLD, notes=[UNVARIED])
-        draws = varied  # it starts from a fixed row, and draws nothing
+        draws = varied  # It starts from a fixed row, and draws nothing.
     if any(fits(draws, rule) for rule in RIGHT):
         form = "k-means++" if fits(draws, RIGHT[0]) else "greedy k-means++"
         return Outcome((), True, headline=f"its {DRAWS:,} draws have the odds of {form}")
@@ -145,7 +152,7 @@ def _orders(d: int) -> list[Rows]:
 def _draws(
     subject: Subject, orders: Sequence[Rows], progress: Listener | None
 ) -> tuple[Reply, list[Chosen]]:
-    """The last reply, and the draws up to the first reply that is not K of the points."""
+    """Return the last reply, and the draws up to the first reply that is not K of the points."""
     draws: list[Chosen] = []
     cases = [Case(f"seeding/line-{i}", rows, rows[:K], True) for i, rows in enumerate(orders, 1)]
     with closing(subject.replies(cases)) as replies:

@@ -13,19 +13,21 @@ from .course import Rows
 from .recipes import Draw, Input
 from .trial import Subject, Trial
 
-WIDTH = 40  # smaller cases sent at once: starting a program can cost more than all of them
-EFFORT = 200  # replies in all, where a large case counts as many. A clock would not repeat.
+WIDTH = 40  # This many cases are sent at once, since starting a program can cost more than they do.
+# Shrinking stops after this many replies, and a large case counts as several. A limit on time would
+# make the result differ from run to run.
+EFFORT = 200
 
 
 def size(case: Case) -> tuple[float, ...]:
-    """How hard a case is to read. Outer zeros are not digits, so that 1000 is as plain as 1."""
+    """Return how hard a case is to read. Trailing zeros do not count, so 1000 is as plain as 1."""
     n, d, k = case.shape
     digits = sum(len(f"{abs(x):.15e}".partition("e")[0].rstrip("0")) for x in case.values)
     return d, any(x % 1 for x in case.values), n, k, digits, sum(map(abs, case.values))
 
 
 def shrink(subject: Subject, fault: Trial) -> Trial:
-    """The smallest case found that fails as this one does. A large case is left as it is."""
+    """Return the smallest case found that fails as this one does. A large case is left as it is."""
     effort, queue = 0 if fault.case.is_large else EFFORT, _smaller(fault.plan, fault.case)
     while effort > 0 and not fault.reply.endless and (batch := list(islice(queue, WIDTH))):
         with closing(subject.replies(batch)) as replies:
@@ -45,7 +47,7 @@ def _kind(trial: Trial) -> object:
 
 
 def _smaller(plan: Plan, case: Case) -> Iterator[Case]:
-    """Cases of the same sort that the program can take, the smallest first."""
+    """Yield smaller cases of the same sort that the program can take, the smallest first."""
     edits = chain(_fewer(case), _plainer(case), _fresh(plan, case))
     found = (plan.case(case.name, points, start) for points, start in edits if points and start)
     sized = {size(edit): edit for edit in found}
@@ -61,13 +63,13 @@ def _without(rows: Rows, start: int, length: int = 1) -> Rows:
 
 
 def _runs(count: int) -> list[tuple[int, int]]:
-    """Halves, quarters and some single places, each as a start and a length."""
+    """Return stretches to remove, as a start and a length, from halves down to single places."""
     lengths = {count // 2, count // 4, count // 16, 1} - {0}
     return [(i, length) for length in lengths for i in range(0, count, length)[:16]]
 
 
 def _fewer(case: Case) -> Iterator[Input]:
-    """Without some points, some axes, or a center and perhaps its points."""
+    """Yield the case without some points, some axes, or a center and perhaps its points."""
     (n, d, k), points, start = case.shape, case.points, case.initial
     for run in _runs(n):
         yield _without(points, *run), start
@@ -80,8 +82,8 @@ def _fewer(case: Case) -> Iterator[Input]:
 
 
 def _plainer(case: Case) -> Iterator[Input]:
-    """With plainer numbers: first all at once, and then one value wherever it stands."""
-    values = sorted(x for x in set(case.values) if abs(x) < 1e300)  # the others could overflow
+    """Yield the case with plainer numbers, changing all of them at once and then one at a time."""
+    values = sorted(x for x in set(case.values) if abs(x) < 1e300)  # Larger values could overflow.
     changes = [{x: x - origin for x in values} for origin in values[:1]]
     changes += [{x: round(x * scale) for x in values} for scale in (0.1, 0.5, 1)]
     changes += [{x: float(f"{x:.{digits}g}") for x in values} for digits in (1, 2)]
@@ -93,7 +95,7 @@ def _plainer(case: Case) -> Iterator[Input]:
 
 
 def _fresh(plan: Plan, case: Case) -> Iterator[Input]:
-    """New cases of small numbers. Edits alone get stuck, where no one point can go."""
+    """Yield new cases of small numbers, since edits get stuck when no single point can go."""
     (sizes, widths, counts), random = plan.shapes, Random(repr(case.values))
     for i in range(60 if sizes[0] <= 12 else 0):
         n, d, k = max(sizes[0], 3 + i % 3), max(widths[0], 1 + i // 40), max(counts[0], 2)

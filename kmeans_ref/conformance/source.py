@@ -1,4 +1,4 @@
-"""The Python in a submission, which is a file or a notebook, and the names that it uses."""
+"""Read the Python in a file or a notebook, and find the names that it reads and sets."""
 
 from __future__ import annotations
 
@@ -14,19 +14,21 @@ from typing import NamedTuple
 
 from .replies import NotLoaded, excerpt
 
-MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)  # a line for the notebook, not for Python
+MAGIC = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)  # Such a line is for the notebook, not Python.
 DEFINED = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
-LOADS = ("LOAD_NAME", "LOAD_GLOBAL")  # how compiled code reads a name that is not local
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+LOADS = ("LOAD_NAME", "LOAD_GLOBAL")  # These instructions read a name that is not local.
 
 
 class Source(NamedTuple):
     text: str = ""
-    cells: tuple[int, ...] = ()  # of a notebook, the line on which each code cell starts
-    broken: tuple[tuple[str, str], ...] = ()  # a name in a cell that is not Python, and the error
+    cells: tuple[int, ...] = ()  # Each code cell of a notebook starts on one of these lines.
+    # This pairs each name that a broken cell defines with that cell's syntax error.
+    broken: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def read(cls, file: str) -> Source:
-        """A file must be Python. A notebook's cells run one by one, so a broken one is left out."""
+        """Read a file of Python, or a notebook. A cell with a syntax error is left out."""
         try:
             content = Path(file).read_bytes()
             if not is_notebook(file):
@@ -58,7 +60,7 @@ class Source(NamedTuple):
         return cls("\n".join(texts), tuple(firsts), tuple(broken))
 
     def place(self, line: int) -> str:
-        """Where this line of the text is, for someone who has the submission open."""
+        """Return where this line of the text is, for someone who has the submission open."""
         number = sum(first <= line for first in self.cells)
         if not number:
             return f"line {line}"
@@ -82,14 +84,14 @@ def _syntax(error: SyntaxError, place: str) -> str:
 
 
 def names_read(code: CodeType) -> set[str]:
-    """The global names that this code reads, in the functions that it defines too."""
+    """Return the global names that this code reads, in the functions that it defines too."""
     names = {step.argval for step in dis.get_instructions(code) if step.opname in LOADS}
     return names.union(*(names_read(x) for x in code.co_consts if isinstance(x, CodeType)))
 
 
 def names_set(node: ast.AST) -> Iterator[str]:
-    """The global names that a statement sets, or that it changes, as `a` in `a.b[0] = 1`."""
-    if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+    """Yield the global names that a statement sets or changes, such as `a` in `a.b[0] = 1`."""
+    if isinstance(node, DEFINITIONS):
         yield node.name
     elif isinstance(node, ast.alias):
         yield node.asname or node.name.partition(".")[0]
@@ -99,6 +101,6 @@ def names_set(node: ast.AST) -> Iterator[str]:
             target = target.value
         if isinstance(node.ctx, ast.Store) and isinstance(target, ast.Name):
             yield target.id
-    elif not isinstance(node, ast.comprehension):  # whose variables are its own
+    elif not isinstance(node, ast.comprehension):  # A comprehension's variables are its own.
         for child in ast.iter_child_nodes(node):
             yield from names_set(child)

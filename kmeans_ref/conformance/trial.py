@@ -1,4 +1,4 @@
-"""One case and the reply to it: is that right, a fault, or worth only a remark?"""
+"""Decide whether the reply to one case is right, a fault, or worth only a remark."""
 
 from __future__ import annotations
 
@@ -27,25 +27,31 @@ class Subject(Protocol):
     """A program or a function under test."""
 
     def replies(self, cases: Sequence[Case]) -> Generator[Reply]:
-        """One reply to each case, in order. Closing this ends the program."""
+        """Yield one reply to each case, in order. Closing the generator ends the program."""
 
     def again(self, case: Case) -> str:
-        """What to type to give it this case."""
+        """Return what a user would type to run the program on this case."""
 
 
 @dataclass(frozen=True)
 class Trial:
+    """One case, and the program's reply to it."""
+
     plan: Plan
     case: Case
     reply: Reply
     # These two are known only from the whole run.
-    precision: Precision  # as declared, or looser if the program's numbers show that
-    always_empty: bool = False  # whether it leaves a cluster empty on every case of this shape
+    precision: Precision  # This is as declared, or looser if the program's numbers show that.
+    always_empty: bool = False  # It leaves a cluster empty on every case of this shape.
     _verdicts: dict[Precision, Verdict] = field(default_factory=dict, compare=False)
 
     @cached_property
     def standing(self) -> str:
-        """Whether this is a "pass" or a "fault", or else the remark that excuses it.
+        """Return "pass", "fault", or the name of the remark that excuses the reply.
+
+        An answer passes if `check` passes it, or cannot decide a case that is not ordinary. Any
+        other reply is a fault, unless the condition of some remark holds. No remark applies to the
+        "extreme" cases, which run only on request.
 
         This is the whole rule. An answer passes if `check` passes it. Any other reply is a fault,
         unless the condition of some remark holds.
@@ -66,7 +72,10 @@ class Trial:
 
     @cached_property
     def remark(self) -> str:
-        """The remark that excuses the reply. A right answer may show what an empty cluster does."""
+        """Return the remark on this reply, or "".
+
+        Even a right answer gets one if it shows that an empty cluster did not keep its center.
+        """
         if self.standing in ("pass", "empty-cluster"):
             return "empty-cluster" if self.fate else ""
         return "" if self.standing == "fault" else self.standing
@@ -77,10 +86,11 @@ class Trial:
 
     @property
     def verdict(self) -> str:
-        """One of the verdicts of `check`, or the reason why there is no answer."""
+        """Return one of the verdicts of `check`, or the reason why there is no answer."""
         if self.reply.trouble or self.misses_the_optimum:
             return self.reply.trouble or "wrong"
-        # `check` calls any answer near rest early, unless it has a start to hold that against.
+        # With no start to compare with, `check` calls any answer near rest early. That is only a
+        # guess, so a fault is reported as wrong.
         is_guess = self._reported.name == "early" and self.case.own_start
         return "wrong" if self.standing == "fault" and is_guess else self._reported.name
 
@@ -96,16 +106,21 @@ class Trial:
 
     @property
     def _reported(self) -> Verdict:
-        """An answer that only undeclared rounding spoils is reported as it was declared."""
+        """Return the verdict to show.
+
+        If only undeclared rounding spoils the answer, that is the verdict under the declared
+        precision, so that the user sees the difference.
+        """
         return self.at(self.plan.precision) if self.judged.name == "pass" else self.judged
 
     @property
     def judged(self) -> Verdict:
-        """What `check` says, allowing for the rounding that the program shows."""
+        """Return what `check` says, allowing for the rounding that the program shows."""
         declared = self.at(self.plan.precision)
         return declared if declared.name == "pass" else self.at(self.precision)
 
     def at(self, precision: Precision) -> Verdict:
+        """Return the verdict under this precision, which is worked out only once."""
         if precision not in self._verdicts:
             case, stated = self.case, self.reply.stated
             self._verdicts[precision] = (
@@ -116,44 +131,44 @@ class Trial:
         return self._verdicts[precision]
 
     def on(self, case: Case, reply: Reply) -> Trial:
-        """A trial of the same program on another case."""
+        """Return a trial of the same program on another case."""
         return replace(self, case=case, reply=reply, _verdicts={})
 
-    # What the remarks and the diagnosis ask of an answer.
+    # The remarks and the diagnosis use the properties below.
 
     @property
     def broken(self) -> frozenset[str]:
-        """The properties that fail. A reply with no answer has the wrong shape."""
+        """Return the properties that fail. A reply with no answer has the wrong shape."""
         return frozenset({"shape"}) if self.reply.trouble else self.judged.broken
 
     @property
     def is_mid_run(self) -> bool:
-        """Whether just one half is right, the labels or the centers, as between two passes."""
+        """Return whether the labels or the centers are right, but not both, as in mid-run."""
         return len(self.broken & HALVES) == 1 and self.move < float("inf")
 
     @cached_property
     def centers(self) -> Rows:
-        """The stated centers that are not NaN, or else the means of the labels."""
+        """Return the stated centers that are not NaN, or else the means of the labels."""
         m = None if self.reply.trouble else self.judged.measures
         rows = (m.answer.centers or [m.means[j] for j in m.filled]) if m else ()
         return [tuple(map(float, row)) for row in rows if row]
 
     @property
     def filled(self) -> int:
-        """How many clusters have points."""
+        """Return how many clusters have points."""
         m = None if self.reply.trouble else self.judged.measures
         return len(m.filled) if m else 0
 
     @cached_property
     def move(self) -> float:
-        """How far one more pass would move a center."""
+        """Return how far one more pass would move a center."""
         if len(self.centers) < max(self.filled, 1):
             return float("inf")
         return max(map(dist, *Course(self.case.points, self.centers, most=1).steps[0]))
 
     @cached_property
     def is_on_the_way(self) -> bool:
-        """Whether right Lloyd passes through this answer, from the start or from any k points."""
+        """Return whether Lloyd passes through this answer from a start the program may take."""
         verdict = self.judged
         if verdict.measures and self.case.own_start:
             return Clue(verdict.problem, verdict.measures, verdict.precision).is_on_the_way()
@@ -161,7 +176,10 @@ class Trial:
 
     @cached_property
     def fate(self) -> str:
-        """What the reply shows to have become of an empty cluster, unless it kept its center."""
+        """Return what the reply shows to have become of an empty cluster.
+
+        The result is "" if no cluster was empty, or if it kept its center.
+        """
         case, stated, k = self.case, self.reply.stated, len(self.case.initial)
         if self.reply.trouble:
             return "refused"

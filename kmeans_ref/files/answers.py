@@ -1,4 +1,4 @@
-"""Another program's labels and centers, in files as programs write them."""
+"""Read another program's labels and centers from the files that it wrote."""
 
 from __future__ import annotations
 
@@ -19,16 +19,21 @@ from .options import Options
 from .rows import ONE_COLUMN, split, tidy
 from .table import read_table
 
-WHOLE = re.compile(r"-?\d{1,18}([.,]0*)?|\d\.\d+e\+0\d")  # the second as numpy.savetxt writes it
+# This matches a whole number, including the form 1.000e+00 that numpy.savetxt writes.
+WHOLE = re.compile(r"-?\d{1,18}([.,]0*)?|\d\.\d+e\+0\d")
 
 
 def read_center_file(path: str, columns: Sequence[str], arithmetic: Arithmetic) -> list[Row]:
-    """Columns that are named as in the data may come in any order. An empty cluster is NaN."""
+    """Read centers, with NaN for an empty cluster.
+
+    Columns named as in the data may be in any order.
+    """
     if is_npy(path):
         file = open_npy(path)
         one = file.columns == 1 and file.rows == len(columns) > 1
         return as_rows(file.read(), file.rows if one else file.columns)
-    options = Options(drop_missing=True, totals="keep")  # a center may be the sum of the others
+    # One center may happen to be the sum of the others, so do not look for totals.
+    options = Options(drop_missing=True, totals="keep")
     table = read_table(path, options, arithmetic)
     if table.columns != columns and {*columns} <= {*table.columns, *table.skipped}:
         table = read_table(path, replace(options, columns=columns), arithmetic)
@@ -37,7 +42,10 @@ def read_center_file(path: str, columns: Sequence[str], arithmetic: Arithmetic) 
 
 
 def read_label_file(path: str, count: int) -> list[str]:
-    """The last cell of each line, or every cell of a lone line. One line too many is a header."""
+    """Read a label from the last cell of each line, or all the labels from a single line.
+
+    If there is one line more than `count`, the first is taken for a header.
+    """
     lines = [line.removeprefix("\ufeff") for line in read_lines(path, "utf-8") if line.strip()]
     if len(lines) == 1 < count:
         return re.findall(r"[^\s,;\[\]]+", lines[0])
@@ -47,7 +55,7 @@ def read_label_file(path: str, count: int) -> list[str]:
 
 
 def numbered(labels: Sequence[object], has_centers: bool) -> tuple[list[object], list[str]]:
-    """Labels that came as text, as numbers; and if they are names, the name of each number.
+    """Turn labels that came as text into numbers. If they were names, return the names too.
 
     >>> numbered(["2", "1.0"], False), numbered(["low", "high", "low"], False)
     (([2, 1], []), ([0, 1, 0], ['low', 'high']))

@@ -1,4 +1,4 @@
-"""A column of text as numbers and gaps, or an error that cites the cell."""
+"""Read a column of text as numbers and gaps, or raise an error that cites the cell."""
 
 from __future__ import annotations
 
@@ -22,8 +22,9 @@ from .options import Options
 from .rows import SPACES, tidy
 from .sheet import Sheet
 
-LONGEST_TOKEN = 29  # characters; a longer cell is hardly a code for a missing value
-# This finds the cells that may prove their decimal mark, which those like 1.200 or 1,200 cannot.
+LONGEST_TOKEN = 29  # A cell with more characters than this is hardly a code for a missing value.
+# This finds the cells that may show which decimal mark is used. It skips those like 1.200 or 1,200,
+# which can be read with either.
 _TELLING = re.compile(r"^(?![^\d\n.,]*[1-9]\d?\d?[.,]\d\d\d[^\d\n]*$).*[.,].*", re.MULTILINE)
 
 
@@ -32,7 +33,7 @@ class Column:
 
     def __init__(self, sheet: Sheet, name: str, cells: Sequence[str]) -> None:
         self.sheet, self.name, self.cells = sheet, name, cells
-        self.values: list[Number] = []  # a gap holds 0
+        self.values: list[Number] = []  # A gap holds 0.
         self.gaps: list[int] = []
         self.unit = ""
 
@@ -64,7 +65,7 @@ class Column:
             raise self.fault(self.values.index(least), "a weight must be 0 or more")
 
     def words(self) -> list[str]:
-        """The cells as text, such as another program's labels."""
+        """Return the cells as text, such as another program's labels."""
         words = list(map(tidy, self.cells))
         self.gaps = [i for i, word in enumerate(words) if word in NO_LABEL]
         return words
@@ -82,7 +83,9 @@ class Column:
         plain: Iterable[str | Number] = cells.values if isinstance(cells, Printed) else cells
         if plain is cells:
             text = "".join(cells) if self.gaps else self.text
-            if "_" in text or (mark == "," and "." in text):  # float() would take 1_0 and 1.200
+            # float() would read 1_0 as 10, and 1.200 as 1.2 although the point groups thousands
+            # here.
+            if "_" in text or (mark == "," and "." in text):
                 return False
             self.unit = "".join(UNIT.findall(cells[0]))
             if self.unit:
@@ -98,14 +101,15 @@ class Column:
 
     def _read_one_by_one(self, cells: list[str], mark: str, arithmetic: Arithmetic) -> None:
         self.values = []
-        units: dict[str, str] = {}  # each unit so far, with a cell that has it
+        units: dict[str, str] = {}  # This maps each unit so far to a cell that has it.
         for i, cell in enumerate(map(str.strip, cells)):
             found = numeral(cell, mark)
             if not found:
                 raise self.fault(i, self._advice(i, mark))
             try:
                 value = value_of(found.plain, arithmetic)
-                if value and isinstance(self.cells, Printed):  # its bits, not its shortest decimal
+                # Take the exact value of a .npy number, and not the short decimal that was printed.
+                if value and isinstance(self.cells, Printed):
                     value = arithmetic.number(self.cells.values[i])
             except ValueError as advice:
                 raise self.fault(i, str(advice)) from None
@@ -137,17 +141,22 @@ class Column:
 
 
 def _flag(name: str, value: str) -> str:
-    """An option and its value, as they are typed in a shell."""
+    """Return an option and its value, as they are typed in a shell."""
     return f"{name}{'=' if value[0] == '-' else ' '}{shlex.quote(value)}"
 
 
 def _units_differ(one: str, other: str) -> bool:
-    """A bare amount among dollars is dollars, but 0.05 among percentages may be 5%."""
+    """Return whether two units cannot share a column.
+
+    A bare number among dollars is taken as dollars, but 0.05 among percentages may mean 5%, so that
+    is refused.
+    """
     return one != other and ("%" in (one, other) or bool(one and other))
 
 
 def decimal_marks(columns: Sequence[Column], options: Options) -> Sequence[str | None]:
-    """Each column's decimal mark: as its own cells prove, as the others' do, or as in the fit.
+    """Return each column's decimal mark. Its own cells decide if they can, and otherwise those of
+    the other columns, or the earlier fit.
 
     None means that nothing proves it, and a point will do.
     """
@@ -169,7 +178,7 @@ def decimal_marks(columns: Sequence[Column], options: Options) -> Sequence[str |
 
 
 def _proven_mark(cells: Sequence[str]) -> str | None:
-    """The decimal mark of a column, if some cell can be read with that mark only.
+    """Return the decimal mark of a column, if some cell can be read with that mark only.
 
     >>> _proven_mark(["1.200", "3,5"]), _proven_mark(["1.200", "980"])
     (',', None)
@@ -190,7 +199,9 @@ def _refuse_two_readings(column: Column, mixed: bool, all_points: bool) -> None:
         point, comma = numeral(cell.strip(), "."), numeral(cell.strip(), ",")
         if not point or not comma or point == comma:
             continue
-        if column.sheet.separator == ",":  # commas group, unless every cell may have 3 decimals
+        # In a comma-separated file a comma in a number groups thousands, unless every cell has one
+        # and so may have three decimals.
+        if column.sheet.separator == ",":
             bare = all("," in other or is_missing(other) for other in column.cells)
             settled = bool("." in cell or point.unit or not bare)
         else:
@@ -219,13 +230,16 @@ def fill_gaps(used: list[Column], options: Options, arithmetic: Arithmetic) -> R
 
 
 def rows_to_keep(columns: list[Column], used: list[Column], options: Options) -> list[bool] | None:
-    """Whether each row is free of gaps, or None if all are."""
+    """Return whether each row is free of gaps, or None if all are.
+
+    Gaps are an error unless --drop-missing is given.
+    """
     gappy = [column for column in columns if column.gaps]
     if not gappy:
         return None
     first, sheet = min(gappy, key=lambda column: column.gaps[0]), used[0].sheet
     rows, size = {row for column in gappy for row in column.gaps}, len(sheet.data)
-    measures = set(gappy) <= set(used)  # a weight or a label cannot be filled in
+    measures = set(gappy) <= set(used)  # A weight or a label cannot be filled in.
     works = {
         "--ignore COLUMN": measures and len(gappy) < len(used) and not options.fitted,
         "--drop-missing": len(rows) < size and not options.drop_missing,
@@ -247,7 +261,7 @@ def _mean(column: Column, arithmetic: Arithmetic) -> Number:
     present = len(column.values) - len(column.gaps)
     if not present:
         raise KMeansError(f"column {quoted(column.name)} is empty, so it has no mean; --ignore it")
-    sums = Dataset(column.values, 1).sums  # a gap holds 0
+    sums = Dataset(column.values, 1).sums  # A gap holds 0, so it adds nothing.
     return arithmetic.divide(sum(sums.columns[0]), present * sums.scale)
 
 

@@ -1,4 +1,4 @@
-"""Which columns to use, and what looks odd about them."""
+"""Choose the columns to use, and warn of those that may not be measurements."""
 
 from __future__ import annotations
 
@@ -16,20 +16,21 @@ from .options import Options
 from .rows import tidy
 from .sheet import Sheet
 
-SAMPLE = 500  # cells by which a column is judged
+SAMPLE = 500  # A column is judged by about this many of its cells.
 
 # A spreadsheet counts days from 1900, and exports the count when a cell has lost its format.
 _SERIAL_DATE = re.compile(r"[2-5]\d{4}([.,]\d+)?")
-_MONTH = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d")  # 01.2024, which would pass for a number
-_WITH_UNIT = re.compile(r"-?\d[\d.,]* ?[^\d\s.,]{1,3}")  # 70 kg
+_MONTH = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d")  # 01.2024 would pass for a number.
+_WITH_UNIT = re.compile(r"-?\d[\d.,]* ?[^\d\s.,]{1,3}")  # An example is "70 kg".
 _DATE_WORDS = {"date", "timestamp", "born", "dob", "created", "updated", "joined", "opened"}
 
-# These match a name as lower-case words between spaces.
+# These patterns are matched against a column's name, written as lower-case words between spaces.
 _SURELY_ID = re.compile(
     r"\b(id|key|code|zip|(zip|post|postal)code|(customer|user|order|product|item|store)id)$"
 )
 _MAYBE_ID = re.compile(r"(id|code|zip|num|number|\bnbr|no|nr|#|\bidx)$")
 _COUNTER = re.compile(r"\b(rows?|rownames|obs|record|case|sample|serial|seq|instant|customer)$")
+# These names only look like those of identifiers, such as "lines of code" and "amount paid".
 _MEASURE = re.compile(
     r"(\bof|\bper|^linesof) ?\w+$|(paid|acid|grid|valid|solid|liquid|fluid|humid|rapid|lipid|brid"
     r"|\b[ab]id|covid|[rinm]oid|inum|wavenumber)$"
@@ -39,13 +40,15 @@ _MEASURE = re.compile(
 def choose_columns(
     sheet: Sheet, options: Options, roles: dict[str, str]
 ) -> tuple[list[str], dict[str, str]]:
-    """The columns to use, and the others with the reason for each."""
+    """Return the columns to use, and the others with the reason for each."""
     names = distinct_names(sheet.names)
     reasons = roles | dict.fromkeys(find_columns(options.ignore, names, sheet.name), "--ignore")
-    reasons |= dict.fromkeys(find_columns(list(dict.fromkeys(options.by)), names, sheet.name), "--by")
+    reasons |= dict.fromkeys(
+        find_columns(list(dict.fromkeys(options.by)), names, sheet.name), "--by"
+    )
     asked = options.columns
     if options.fitted and asked and asked[0] == "1" and "1" not in names:
-        asked = None  # the earlier table had no names, so there are none to go by
+        asked = None  # The earlier table had no names, so there are none to go by.
     if asked is None:
         for j, name in enumerate(names):
             declared = (sheet.declared or {}).get(j)
@@ -70,7 +73,7 @@ def choose_columns(
 
 
 def _places(names: list[str], source: str, are_asked: bool) -> list[str]:
-    """The latitude and the longitude: by their names, or else in the order of --columns."""
+    """Find the latitude and the longitude by their names, or else take the order of --columns."""
     if found := places_among(names):
         return list(found)
     if are_asked and len(names) == 2:
@@ -82,7 +85,7 @@ def _places(names: list[str], source: str, are_asked: bool) -> list[str]:
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
-    """An unnamed column goes by its place, and a repeated name gets a number.
+    """Make the names distinct. An unnamed column is named by its place, and a repeat is numbered.
 
     >>> distinct_names(["", "x", "x"])
     ['column 1', 'x', 'x_2']
@@ -98,7 +101,7 @@ def distinct_names(names: Sequence[str]) -> list[str]:
 
 
 def find_columns(wanted: Sequence[str], names: Sequence[str], source: str) -> list[str]:
-    """Each wanted name as the file has it, where A..B stands for the columns from A to B.
+    """Return each wanted name as the file has it, where A..B stands for the columns from A to B.
 
     Case and spacing are ignored, unless two of the file's names differ only in those.
     """
@@ -129,9 +132,9 @@ def find_columns(wanted: Sequence[str], names: Sequence[str], source: str) -> li
 
 
 def why_skip(place: int, name: str, column: Sequence[str]) -> str | None:
-    """Why a column is no measurement, or None. `name` is as the header has it."""
+    """Return why a column is not a measurement, or None if it is one. `name` is from the header."""
     cells = _filled(column[:: len(column) // SAMPLE + 1])
-    if len(cells) < 20:  # the column is short, or mostly gaps
+    if len(cells) < 20:  # The column is short, or mostly gaps.
         cells = _filled(column)[:SAMPLE]
     if not cells:
         return "empty"
@@ -139,7 +142,7 @@ def why_skip(place: int, name: str, column: Sequence[str]) -> str | None:
         return "row names"
     if name.lower() in ("index", "#"):
         return "an index"
-    if re.fullmatch(r"cluster(_\d+)?", name):  # what --output adds
+    if re.fullmatch(r"cluster(_\d+)?", name):  # --output adds such a column.
         return "earlier labels"
     words = _words(name)
     serial = _DATE_WORDS.intersection(words.split()) and all(map(_SERIAL_DATE.fullmatch, cells))
@@ -155,7 +158,11 @@ def why_skip(place: int, name: str, column: Sequence[str]) -> str | None:
 
 
 def _is_identifier(words: str, cells: list[str], column: Sequence[str], is_text: bool) -> bool:
-    """A name such as "id" is enough. Under a vaguer one, the values must look like ids too."""
+    """Return whether a column holds identifiers.
+
+    A name such as "id" is enough, unless the values have fractions. Under a vaguer name, the values
+    must look like identifiers too.
+    """
     if _MEASURE.search(words):
         return False
     if _SURELY_ID.search(words):
@@ -174,7 +181,7 @@ def _is_identifier(words: str, cells: list[str], column: Sequence[str], is_text:
 
 
 def doubts(names: Sequence[str], columns: Sequence[Sequence[Number]]) -> list[str]:
-    """Notes on used columns that may be no measurements after all."""
+    """Return notes on the used columns that may be categories, dates or identifiers."""
     notes, categories = [], []
     for name, values in zip(names, columns):
         if len(columns) == 1 or any(value % 1 for value in values):
@@ -182,7 +189,8 @@ def doubts(names: Sequence[str], columns: Sequence[Sequence[Number]]) -> list[st
         different = len(set(values))
         if 1 < different <= 6 and len(values) >= max(10, 3 * different):
             categories.append(quoted(name))
-        elif min(values) > 36_526 and max(values) < 51_136:  # days from 1900 to 2000 and 2040
+        # Spreadsheets count the days of the years 2000 to 2039 with these numbers.
+        elif min(values) > 36_526 and max(values) < 51_136:
             notes.append(f"{quoted(name)} may be a spreadsheet's dates; if so, --ignore it")
         elif different == len(values) >= 5 and _is_numbering(values):
             notes.append(f"{quoted(name)} looks like an id, not a measure; if so, --ignore it")
@@ -193,7 +201,8 @@ def doubts(names: Sequence[str], columns: Sequence[Sequence[Number]]) -> list[st
 
 
 def listing(items: Sequence[str], most: int = 8) -> str:
-    """
+    """Join the first few items, and count the others.
+
     >>> listing("abcd", 2)
     'a, b and 2 more'
     """
@@ -201,10 +210,10 @@ def listing(items: Sequence[str], most: int = 8) -> str:
 
 
 def _is_numbering(values: Sequence[Number]) -> bool:
-    """Whether distinct whole numbers are close together, equally long or in order, as ids are."""
+    """Return whether distinct whole numbers look like ids: dense, equally long or in order."""
     low, high, n = min(values), max(values), len(values)
     equally_long = 1000 <= low <= high < 1e30 and len(str(int(low))) == len(str(int(high)))
-    if low < 0 or 1800 < low <= high < 2100:  # years
+    if low < 0 or 1800 < low <= high < 2100:  # These are probably years.
         return False
     return high - low < 2 * n or equally_long or (n >= 20 and values == sorted(values))
 
@@ -221,7 +230,8 @@ def _count_numbers(cells: list[str]) -> int:
 
 
 def _words(name: str) -> str:
-    """
+    """Split a column's name into lower-case words.
+
     >>> _words("CustomerID"), _words("Sr. No.")
     ('customer id', 'sr no')
     """

@@ -20,28 +20,30 @@ from .header import NAME
 from .rows import tidy
 from .table import Table
 
-WIDTH = 80  # of the text for a terminal
+WIDTH = 80  # Text for a terminal is at most this wide.
 IDENTIFIERS = ("an identifier", "an index", "row names")
 
 
 @dataclass(frozen=True)
 class Profile:
+    """The figures that sum up one cluster."""
+
     size: int
-    share: float  # of the total weight
-    spread: float | None  # the root mean square distance to the center
+    share: float  # This is its share of the total weight.
+    spread: float | None  # This is the root mean square distance to the center.
     center: Row
-    typical: str  # the name of the row that is nearest to the center
+    typical: str  # This names the row that is nearest to the center.
 
 
 def column_lines(table: Table) -> list[str]:
-    """Which columns were used, and which were skipped and why."""
+    """Return lines that say which columns were used, and which were skipped and why."""
     places = {name: j for j, name in enumerate(distinct_names(table.sheet.names))}
     used = _listed("Columns used:", dict.fromkeys(table.columns, ""), places)
     return used + (_listed("Skipped:", table.skipped, places) if table.skipped else [])
 
 
 def _listed(title: str, reasons: dict[str, str], places: dict[str, int]) -> list[str]:
-    """Lines that fit a terminal. A long run of names that differ in a number becomes a range."""
+    """List names in lines that fit a terminal. A long run such as x1 to x99 becomes x1..x99."""
 
     def run_of(item: tuple[int, str]) -> tuple[int, str, str]:
         return places[item[1]] - item[0], re.sub(r"\d+", "", item[1]), reasons[item[1]]
@@ -58,8 +60,9 @@ def _listed(title: str, reasons: dict[str, str], places: dict[str, int]) -> list
 
 
 def profiles(table: Table, labels: Sequence[int], centers: Sequence[Row]) -> list[Profile]:
-    """One for each cluster, and a last one for all rows."""
-    heaviest = max(table.weights or [1])  # weights of at most 1 have sums that cannot overflow
+    """Return a profile for each cluster, and a last one for all the rows together."""
+    # Weights are scaled to at most 1, so that their sums cannot overflow.
+    heaviest = max(table.weights or [1])
     weights = [float(weight / heaviest) for weight in table.weights or ()]
     total, points, name = sum(weights or [len(labels)]), table.points, _row_namer(table)
     centers = [*centers, _mean(table)]
@@ -80,7 +83,7 @@ def profiles(table: Table, labels: Sequence[int], centers: Sequence[Row]) -> lis
 
 
 def _row_namer(table: Table) -> Callable[[int], str]:
-    """A function that names a point: by a column of names, or else of ids, or else by its line."""
+    """Return a function that names a point by a column of names or of ids, or else by its line."""
     sheet, candidates = table.sheet, []
     for j, (title, cells) in enumerate(zip(distinct_names(sheet.names), sheet.columns)):
         if title in table.skipped:

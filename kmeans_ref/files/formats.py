@@ -1,4 +1,4 @@
-"""ARFF and .npy files, which declare their columns, so that nothing has to be guessed."""
+"""Read ARFF and .npy files. They declare their columns, so nothing has to be guessed."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from .sheet import Sheet
 _VALUE = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,{}%]+)"""
 _TOKEN = re.compile(rf"{_VALUE}|[{{}}]|%.*|(?<=,)(?=[ \t]*,)")
 _TEXT = {"{": "nominal", "string": "string", "date": "date"}
-_SPECIAL = re.compile("['\"%{]")  # without these, a row is plain values between commas
+_SPECIAL = re.compile("['\"%{]")  # A row without these is just values between commas.
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -54,10 +54,11 @@ def is_arff(lines: list[str]) -> bool:
 def read_arff(name: str, lines: list[str], encoding: str) -> Sheet:
     sheet = Sheet(name, encoding, starts=range(len(lines)))
     rows = (i for i, line in enumerate(lines) if line.lstrip()[:1] not in "%")
-    kinds, omitted = [], []  # `omitted` has each column's value in a sparse row that lacks it
+    # A sparse row leaves out some columns, and `omitted` has the value that each then takes.
+    kinds, omitted = [], []
     for i in rows:
         keyword, title, kind, first, *_ = *_tokens(lines[i].lstrip("\ufeff")), "", "", "", ""
-        if keyword.lower() == "@data":  # the first row may follow on the same line
+        if keyword.lower() == "@data":  # The first row may follow on the same line.
             lines[i] = lines[i].lstrip("\ufeff \t")[len(keyword) :]
             sheet.rows = sheet.data = [i, *rows] if _tokens(lines[i]) else list(rows)
             break
@@ -83,6 +84,7 @@ def read_arff(name: str, lines: list[str], encoding: str) -> Sheet:
 
 
 def _instance(line: str, omitted: list[str], number: int) -> list[str]:
+    """Return the cells of one data row of an ARFF file."""
     width = len(omitted)
     if line.count(",") == width - 1 and not _SPECIAL.search(line):
         return line.split(",")
@@ -90,7 +92,8 @@ def _instance(line: str, omitted: list[str], number: int) -> list[str]:
     place = f"line {number} ({quoted(line.strip())})"
     if re.search(r",\s*\{[^,{}]*\}\s*$", line):
         raise KMeansError(f"{place} has a weight; put it in an attribute, for --weights")
-    if line.lstrip()[0] == "{" and len(cells) % 2 == 0:  # {index value, index value}
+    # A sparse row is written as {index value, index value}.
+    if line.lstrip()[0] == "{" and len(cells) % 2 == 0:
         given = dict(zip(cells[1:-1:2], cells[2::2]))
         cells = list({**dict(zip(map(str, range(width)), omitted)), **given}.values())
     if len(cells) != width:

@@ -1,4 +1,4 @@
-"""Which row names the columns, among titles above it and units below it."""
+"""Find the row that names the columns, which may have titles above it and units below it."""
 
 from __future__ import annotations
 
@@ -7,21 +7,22 @@ import re
 from .numerals import UNIT, is_missing, rough_value
 from .rows import ONE_COLUMN, SPACES, Layout, Line
 
-LONG_RUN = 6  # this many numbers are seldom in order by chance: once in 360 rows
-NAME = re.compile(r"(?i)name|title|label")  # of a column that says what each row is
+LONG_RUN = 6  # This many numbers are in order by chance only once in 360 rows.
+NAME = re.compile(r"(?i)name|title|label")  # A column with such a name says what each row is.
 # These cells are more likely spoiled numbers than names: inf, #DIV/0!, "ca. 1.5", 98O or <5.
 _SPOILED = re.compile(
     r"(?i)[-+]?inf(inity)?|#.*[!?]|.*\s\d+[.,]\d+|[-<>~]?[.,]?\d[\d.,]*[^\s-]?[\d.,]*"
 )
 _YEAR = re.compile(r"(1[89]|20)\d\d")
-_UNIT = re.compile(  # in brackets, a ratio, a currency, or a common unit of measurement
+# A unit is text in brackets, a ratio, a currency, or a common unit of measurement.
+_UNIT = re.compile(
     rf"[(\[].*[)\]]|\w+/[a-z].*|°.*|{UNIT.pattern}|[kcmµμunM]?(m|g|l|L|s|Hz|Pa|Wh?|V|mol)[23²³]?"
     r"|h|min|sec|days?|years?|yrs?|ppm|lbs?|ft|in|deg\w*|K"
 )
 
 
 def find_header(layout: Layout) -> int | None:
-    """The fullest line above the data that has words where the data has numbers."""
+    """Return the fullest line above the data that has words where the data has numbers."""
 
     def rank(i: int) -> tuple[int, bool, bool, bool]:
         filled = sum(map(bool, names_in(layout, i)[: layout.width]))
@@ -34,7 +35,7 @@ def find_header(layout: Layout) -> int | None:
 def names_in(layout: Layout, i: int) -> list[str]:
     line = layout.lines[i]
     first, *others = [" ".join(map(str.strip, cell.splitlines())) for cell in line.cells]
-    names = [first.removeprefix("# "), *others]  # NumPy writes its header as a comment
+    names = [first.removeprefix("# "), *others]  # NumPy writes its header as a comment.
     if layout.separator == SPACES and first == "#":
         return others
     if len(names) == layout.width - 1 and _has_row_names(layout, i):
@@ -43,7 +44,7 @@ def names_in(layout: Layout, i: int) -> list[str]:
 
 
 def is_header(layout: Layout, i: int, expect_none: bool) -> bool | None:
-    """Whether the table's first row holds names: yes, no, or None if it may be either.
+    """Return whether row i holds the column names, or None if it may be names or data.
 
     Numbers can be names, as years and wavelengths are. `expect_none` says that the table of the
     fit had no header, so that numbers which merely stand in order are taken for data here too.
@@ -56,13 +57,15 @@ def is_header(layout: Layout, i: int, expect_none: bool) -> bool | None:
     if not later:
         return False
     cells, years = [line.cells[j] for j in sorted(line.numbers)], _has_years(layout, i)
-    counting = cells == [str(j) for j in range(len(cells))]  # what pandas calls unnamed columns
+    # pandas names unnamed columns 0, 1, 2 and so on.
+    counting = cells == [str(j) for j in range(len(cells))]
     if line.words and i + 1 not in layout.data and layout.lines[i + 1].words & layout.numeric:
-        return None  # a title with a number in it, or a row above one with slips
+        return None  # It may be a title with a number in it, or data above a row with a typo.
     if years and _is_in_order(line, least=3):
         return True
     if line.words & layout.numeric or (not line.cells[0] and all(row.cells[0] for row in later)):
-        return counting or years or None  # a word or an empty corner suggests names as well
+        # A word above numbers, or an empty first cell, suggests names but does not prove them.
+        return counting or years or None
 
     only_whole = all(map(str.isdigit, cells)) and not any(map(str.isdigit, _below(layout, i)))
     if len(cells) == 1:
@@ -76,7 +79,7 @@ def is_header(layout: Layout, i: int, expect_none: bool) -> bool | None:
 
 
 def is_subheading(layout: Layout, i: int) -> bool:
-    """Whether row i, under the header, is a ruler of dashes, or gives units or years."""
+    """Return whether row i, under the header, is a ruler of dashes, or gives units or years."""
     line = layout.lines[i]
     if re.fullmatch(r"[-+=:\s]*", "".join(line.cells)) and re.search("---|===", line.text):
         return True
@@ -93,34 +96,37 @@ def _is_title(layout: Layout, i: int) -> bool:
     if not any(line.cells) or line.numbers & layout.numeric:
         return True
     names, width = names_in(layout, i), layout.width
-    if i not in layout.rows:  # a comment must fit the table exactly
+    if i not in layout.rows:  # A comment is a header only if it fits the table exactly.
         return len(names) != width or bool(line.numbers or re.search("```|:", line.text))
     if i + 1 not in layout.rows and width > 1 and (len(names) < width or _is_phrase(layout, i)):
         return True
-    if layout.separator == SPACES and len(names) != width:  # with more names, cells may be absent
+    # If there are more names than cells, the rows may just lack some cells.
+    if layout.separator == SPACES and len(names) != width:
         return len(names) < width or i + 1 not in layout.data or _is_phrase(layout, i)
-    named = {j for j, name in enumerate(names) if not is_missing(name) or name == "Na"}  # sodium
+    # "Na" is sodium here, and not a missing value.
+    named = {j for j, name in enumerate(names) if not is_missing(name) or name == "Na"}
     if named == {0} and any(any(layout.lines[row].cells[1:]) for row in layout.data):
         return True
     return bool(layout.data and not named & layout.numeric) or set(names) <= {*layout.missing}
 
 
 def _is_phrase(layout: Layout, i: int) -> bool:
-    """Whether line i reads like "Sales report", which could be taken for one or two names."""
+    """Return whether line i reads like a title, such as "Sales report", and not like names."""
     text = " ".join(layout.lines[i].cells)
     is_sentence = layout.separator == SPACES and text == text.capitalize()
     return " " in text and (is_sentence or layout.separator == ONE_COLUMN)
 
 
 def _has_row_names(layout: Layout, i: int) -> bool:
-    """Whether line i is one name short because the rows start with their names, as R writes."""
+    """Return whether line i is one name short because each row starts with its name, as in R."""
     header, data = layout.lines[i], [layout.lines[row] for row in layout.data]
     firsts = [line.cells[0] for line in data if len(line.cells) == layout.width]
     if len(set(firsts)) < len(data) or not any(one.cells[-1] for one in data) or "#" in header.text:
         return False
     if header.text[0] == " " or data[-1].text[0] == '"' or layout.separator == "\t":
         return 0 not in layout.numeric or all(map(str.isdigit, firsts))
-    is_title = layout.width < 3 and layout.separator != SPACES  # one cell above two
+    # One cell above two columns is likelier a title.
+    is_title = layout.width < 3 and layout.separator != SPACES
     if is_title or NAME.search(header.cells[0]) or header.cells[0].lower() == "id":
         return False
     if 0 not in layout.numeric or firsts == [str(n + 1) for n in range(len(firsts))]:
@@ -129,20 +135,20 @@ def _has_row_names(layout: Layout, i: int) -> bool:
 
 
 def _below(layout: Layout, i: int) -> list[str]:
-    """The cells under the numbers of row i."""
+    """Return the cells under the numbers of row i."""
     later = (layout.lines[row].cells for row in layout.data if row > i)
     return [cells[j] for cells in later for j in layout.lines[i].numbers if j < len(cells)]
 
 
 def _has_years(layout: Layout, i: int) -> bool:
-    """Whether all numbers in row i are years, while few of the cells under them are."""
+    """Return whether all numbers in row i are years, while few of the cells under them are."""
     line, below = layout.lines[i], _below(layout, i)
     by_chance = 10 * len(list(filter(_YEAR.fullmatch, below))) < len(below)
     return by_chance and all(_YEAR.fullmatch(line.cells[j]) for j in line.numbers)
 
 
 def _is_in_order(line: Line, least: int) -> bool:
-    """Whether the line has at least this many numbers that rise, or a long run that falls."""
+    """Return whether the line has `least` or more numbers that rise, or a long run that falls."""
     values = [rough_value(line.cells[j]) or 0.0 for j in sorted(line.numbers)]
     rises, falls = values == sorted(set(values)), values[::-1] == sorted(set(values))
     return (rises and len(values) >= least) or (falls and len(values) >= LONG_RUN)

@@ -1,4 +1,4 @@
-"""The file that was read, with a cluster column added and all else as it was."""
+"""Write a table back as it was read, with a column of clusters added."""
 
 from __future__ import annotations
 
@@ -15,10 +15,10 @@ from .sheet import Sheet
 
 
 def labelled(sheet: Sheet, labels: Sequence[int | None]) -> tuple[bytes, int]:
-    """The file with one label for each of its rows, and how many formulas were defused."""
+    """Return the file with a label on each row, and the number of formulas turned into text."""
     name = distinct_names([*sheet.names, "cluster"])[-1]
     separator = sheet.separator
-    if not separator:  # one column: a bare comma in it is a decimal mark
+    if not separator:  # The file has one column, so an unquoted comma in it is a decimal mark.
         separator = ";" if "," in re.sub(r'"[^"]*"', "", "".join(sheet.lines)) else ","
     blank = "NA" if separator == SPACES else ""
     by_line = dict(zip(sheet.rows, labels))
@@ -36,7 +36,7 @@ def labelled(sheet: Sheet, labels: Sequence[int | None]) -> tuple[bytes, int]:
 
 
 def defused(cell: str) -> str:
-    """An apostrophe makes a spreadsheet show a cell as text, not run it as a formula.
+    """Put an apostrophe before a formula, so that a spreadsheet shows it and does not run it.
 
     >>> defused("=1+1"), defused("@SUM(A1)"), defused("+44 20 7946")
     ("'=1+1", "'@SUM(A1)", '+44 20 7946')
@@ -50,7 +50,7 @@ def _with_column(sheet: Sheet, separator: str, name: str, cells: list[str]) -> l
     added = dict(zip(sheet.data, cells))
     if sheet.header is not None:
         added[sheet.header], lengths[sheet.header] = name, width
-    if separator == SPACES and "\t" in lines[sheet.data[0]]:  # the columns are aligned by tabs
+    if separator == SPACES and "\t" in lines[sheet.data[0]]:  # The columns are aligned by tabs.
         separator = "\t"
     widest = max([width, *lengths.values()])
     usual = separator * (1 + widest - width)

@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1,120.50 and 1.120,50 and ($150.00) and 5%."""
+"""Read numbers as people write them, such as 1,120.50 and 1.120,50 and ($150.00) and 5%."""
 
 from __future__ import annotations
 
@@ -12,16 +12,17 @@ from ..inputs import MAX_EXPONENT
 from ..lloyd import Number
 from ..rules.arithmetic import Arithmetic, Rounded
 
-MAX_DIGITS = 1000  # in one number under exact rules
+MAX_DIGITS = 1000  # Under exact rules, one number may have this many digits.
 
 MISSING = {"", *"-?.:", "..", "na", "n/a", "nan", "-nan", "null", "none", "\\n"}
-MISSING |= {"#n/a", "#na", "<na>", "$null$", "#null!"}  # from Excel, pandas and SPSS
-NO_LABEL = ("", "?", "NA", "NaN", "nan")  # not all of MISSING, as "None" can name a group
+MISSING |= {"#n/a", "#na", "<na>", "$null$", "#null!"}  # Excel, pandas and SPSS write these.
+# Fewer words mean a missing label, since "None" can be the name of a group.
+NO_LABEL = ("", "?", "NA", "NaN", "nan")
 _LOOKALIKES = {
-    **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width forms
+    **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # These are full-width forms.
     **dict.fromkeys([0x2212, 0x2013, 0x2014], ord("-")),
     **dict.fromkeys([0xA0, 0x2009, 0x202F], ord(" ")),
-    **dict.fromkeys([0x200B, 0x200E, 0x200F, 0xFEFF]),  # invisible
+    **dict.fromkeys([0x200B, 0x200E, 0x200F, 0xFEFF]),  # These are invisible.
     0x2019: ord("'"),
 }
 UNIT = re.compile(
@@ -38,21 +39,21 @@ _WORD_OR_DATE = re.compile(r"[a-z]{3}|\d[-/:]\d")
 
 
 class Numeral(NamedTuple):
-    plain: str  # as Python would write it
+    plain: str  # This is the number as Python would write it.
     unit: str
 
 
 def numeral(cell: str, mark: str) -> Numeral | None:
-    """The number in a cell whose decimal mark is `mark`, if it holds one and nothing else.
+    """Return the number in a cell whose decimal mark is `mark`, if it holds one and nothing else.
 
     >>> numeral("($1,150.50)", ".")
     Numeral(plain='-1150.50', unit='$')
     """
-    if cell.endswith(","):  # the "1," of "1, 2"
+    if cell.endswith(","):  # The comma in "1, 2" is not a decimal mark.
         return None
     if cell.removeprefix("-").replace(mark, "", 1).isdecimal():
         return Numeral(cell.replace(mark, "."), "")
-    if _WORD_OR_DATE.search(cell):  # a shortcut for most text
+    if _WORD_OR_DATE.search(cell):  # This rules out most text quickly.
         return None
     text, unit = cell if cell.isascii() else cell.translate(_LOOKALIKES), ""
     parts = UNIT.split(text, maxsplit=1)
@@ -61,7 +62,7 @@ def numeral(cell: str, mark: str) -> Numeral | None:
         if before.strip(" (+-") and after.strip(" )-"):
             return None
         text = before.strip() + after.strip()
-        if text == "-":  # an accountant's zero
+        if text == "-":  # Accountants write zero as "$ -".
             return Numeral("0", unit)
     signed = _SIGNED.fullmatch(text.strip())
     found = signed and _UNSIGNED[mark].fullmatch(signed[signed.lastindex or 0].strip())
@@ -83,12 +84,12 @@ def is_missing(cell: str) -> bool:
 
 
 def rough_value(cell: str, marks: str = ".,") -> float | None:
-    """The number in a cell, under the first of these decimal marks that gives one."""
+    """Return the number in a cell, under the first of these decimal marks that gives one."""
     return next((float(found.plain) for mark in marks if (found := numeral(cell, mark))), None)
 
 
 def value_of(plain: str, arithmetic: Arithmetic) -> Number:
-    """A plain numeral in this arithmetic, or a ValueError that says what to give instead."""
+    """Convert a plain numeral to this arithmetic, or raise a ValueError that says what to do."""
     if isinstance(arithmetic, Rounded):
         if not isfinite(float(plain)):
             raise ValueError("that is too large for a double; try --rules exact")

@@ -1,4 +1,4 @@
-"""What a user, or an earlier fit, can say about a table."""
+"""Hold the options that say how to read a table, as given by a user or by an earlier fit."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ..lloyd import Row
 
 @dataclass(frozen=True)
 class Options:
-    """Each has the name of its flag. `weights` and `labels` name columns to set apart."""
+    """Each option is named after its flag. `weights` and `labels` are names of columns."""
 
     columns: Sequence[str] | None = None
     ignore: Sequence[str] = ()
@@ -26,10 +26,11 @@ class Options:
     encoding: str = "utf-8"
     weights: str | None = None
     labels: str | None = None
-    globe: bool = False  # whether only a latitude and a longitude are used
+    globe: bool = False  # If true, only a latitude and a longitude are used.
 
     # These have no flag. They tell how the table of a stored result was read.
     fitted: bool = False
-    marks: Mapping[str, str] = field(default_factory=dict)  # its decimal mark, by its separator
-    units: Sequence[str] = ()  # this and `fill` go with the used columns
+    # This maps the fit's separator to its decimal mark.
+    marks: Mapping[str, str] = field(default_factory=dict)
+    units: Sequence[str] = ()  # This and `fill` have an entry for each used column.
     fill: Row | None = None

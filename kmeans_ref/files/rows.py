@@ -1,4 +1,4 @@
-"""Lines as rows of cells, and where numbers and words stand in the first of them."""
+"""Cut lines into cells, and find where the first lines of a file have numbers and words."""
 
 from __future__ import annotations
 
@@ -17,9 +17,11 @@ from .numerals import is_missing, is_number
 if TYPE_CHECKING:
     from _csv import Reader
 
-SPACES, ONE_COLUMN = " ", ""  # two of the separators
-FORMULA = re.compile(r"\s*(=\s*\S|[-+@].*[(|!])", re.DOTALL)  # what a spreadsheet would run
-_COMMENT = re.compile(r"```|#(?!\d|N/?A\b|[A-Z/0]+[!?])")  # but not #5, #N/A or #DIV/0!
+SPACES, ONE_COLUMN = " ", ""  # These separators stand for runs of white space, and for none.
+# A spreadsheet would run a cell like this as a formula.
+FORMULA = re.compile(r"\s*(=\s*\S|[-+@].*[(|!])", re.DOTALL)
+# A comment starts with ``` or #, but #5, #N/A and #DIV/0! are cells.
+_COMMENT = re.compile(r"```|#(?!\d|N/?A\b|[A-Z/0]+[!?])")
 _NO_SEPARATOR = "\x1f"
 
 
@@ -28,8 +30,8 @@ class Line(NamedTuple):
 
     text: str
     cells: list[str]
-    numbers: set[int]  # the places that hold a number
-    words: set[int]  # and those that hold other text
+    numbers: set[int]  # These places hold a number.
+    words: set[int]  # These hold other text, apart from missing values.
 
 
 class Layout:
@@ -42,7 +44,8 @@ class Layout:
 
     def __init__(self, sample: list[str], separator: str, missing: Collection[str]) -> None:
         self.separator, self.missing = separator, missing
-        self.line = lru_cache(maxsize=16)(self._line)  # blank lines can come by the million
+        # The cache makes a long run of blank lines quick to read.
+        self.line = lru_cache(maxsize=16)(self._line)
         self.lines = list(map(self.line, whole_rows(sample, separator)[0]))
         numbered = [line for line in self.lines if line.numbers and line.cells[0] != "#"]
         numbers = Counter(j for line in numbered for j in line.numbers)
@@ -58,10 +61,11 @@ class Layout:
         self.alike = sum(len(cells) == self.width and cells[0] != "#" for cells in data)
 
     def is_row(self, line: Line) -> bool:
-        """Whether a line is neither blank nor a comment. One with data is a row despite a "#"."""
-        if not any(line.cells):  # pandas writes a lone missing value as a pair of quotes
+        """Return whether a line is neither blank nor a comment. Data may start with "#" too."""
+        if not any(line.cells):  # pandas writes a lone missing value as a pair of quotes.
             return self.separator == ONE_COLUMN and bool(line.cells)
-        if line.cells[0] == "#" and self.separator == SPACES:  # "# 3 4", but not "# 2 clusters"
+        # "# 3 4" is a row, but "# 2 clusters" is a comment.
+        if line.cells[0] == "#" and self.separator == SPACES:
             return bool(line.numbers) and (self.numeric <= line.numbers or line.words == {0})
         return bool(line.numbers & self.numeric) or not _COMMENT.match(line.text.lstrip(' "'))
 
@@ -72,7 +76,11 @@ class Layout:
         return Line(text.rstrip("\r\n"), cells, numbers, filled - numbers)
 
     def _end_of_titles(self) -> int:
-        """The line after any titles with numbers, like "Year,2024", that stand apart above."""
+        """Return the first line after any titles.
+
+        A title may hold a number, as "Year,2024" does. It is known by the blank line or comment
+        that parts it from the header.
+        """
         end = 0
         for i, (line, below) in enumerate(zip(self.lines, self.lines[1:]), 1):
             is_full = line.numbers >= self.numeric and len(below.cells) <= len(line.cells)
@@ -84,12 +92,12 @@ class Layout:
 
 
 def split(rows: Iterable[str], separator: str) -> list[list[str]]:
-    """The cells of each row. A quote that stays open takes in the rows after it."""
+    """Return the cells of each row. A quote that stays open takes in the rows after it."""
     return list(_reader(rows, separator))
 
 
 def whole_rows(lines: list[str], separator: str) -> tuple[list[str], Sequence[int]]:
-    """The text of each row, and the line on which it starts. Only a quoted cell spans lines."""
+    """Return each row's text and first line. A row spans several lines if a quoted cell does."""
     if not any(count % 2 for count in set(map(str.count, lines, repeat('"')))):
         return lines, range(len(lines) + 1)
     reader = _reader(lines, separator)
@@ -98,9 +106,12 @@ def whole_rows(lines: list[str], separator: str) -> tuple[list[str], Sequence[in
 
 
 def plain_columns(rows: Sequence[str], separator: str, width: int) -> list[list[str]] | None:
-    """The columns of rows that have `width` cells each and no quotes, in one split. Else None."""
+    """Cut rows into columns with a single split, which is much faster than the csv module.
+
+    Return None unless every row has `width` cells and no quotes.
+    """
     separator = separator or _NO_SEPARATOR
-    text = f"{separator}\0{separator}".join(rows)  # a cell of NUL shows where each row ends
+    text = f"{separator}\0{separator}".join(rows)  # A NUL cell marks the end of each row.
     if '"' in text or text.count("\0") >= len(rows) or (separator == SPACES and not text.isascii()):
         return None
     cells, step = text.split(separator.strip(" ") or None), width + 1
@@ -110,13 +121,13 @@ def plain_columns(rows: Sequence[str], separator: str, width: int) -> list[list[
 
 
 def tidy(cell: str) -> str:
-    """A cell without the spaces around it, or the apostrophe that --output put before a formula."""
+    """Strip the spaces around a cell, and the apostrophe that --output puts before a formula."""
     cell = cell.strip()
     return cell[1:].strip() if cell[:1] == "'" and FORMULA.match(cell, 1) else cell
 
 
 def is_closed(row: str, separator: str) -> bool:
-    """Whether each quote that opens a cell is closed at the end of that cell."""
+    """Return whether each quote that opens a cell is closed at the end of that cell."""
     with suppress(csv.Error):
         return bool(list(_reader([row], separator, strict=True)))
     return False
@@ -124,7 +135,7 @@ def is_closed(row: str, separator: str) -> bool:
 
 def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Reader:
     def prepared(line: str) -> str:
-        line = line.replace("\0", " ")  # csv refuses NUL before Python 3.11
+        line = line.replace("\0", " ")  # Before Python 3.11, csv refuses NUL.
         line = line.replace("\t", " ").strip() if separator == SPACES else line.lstrip(" ")
         # R writes \" for a quote inside quotes. Others write it where a cell ends in a backslash.
         if '\\"' in line and not strict and not is_closed(line, separator):

@@ -1,4 +1,8 @@
-"""A file as named columns of text. Each line is a row, or is named in a note, or is an error."""
+"""Read a file as named columns of text.
+
+No line with text is dropped in silence. It becomes a row or the header, is mentioned in a note, or
+raises an error.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +22,7 @@ from .options import Options
 from .rows import SPACES, Layout, is_closed, plain_columns, split, whole_rows
 from .separator import find_layout
 
-BATCH = 5000  # rows to cut at once: few enough to stay in the processor's cache
+BATCH = 5000  # This many rows are cut at once, so that they stay in the processor's cache.
 _TOP_COMMENT = re.compile(r"#+\s|#\D*$|#[^\t;|, ]*$|\s*$")
 _FOR_EXCEL = re.compile(r'"?sep=([\t;,|])"?[\t;,|]*\s*')
 _OPEN_QUOTE = "line {} opens a quote and does not close it; close it there, or remove it"
@@ -32,20 +36,24 @@ class Sheet:
     encoding: str = "utf-8"
     separator: str = ","
     byte_order_mark: str = ""
-    above: list[str] = field(default_factory=list)  # lines that were set aside unread
-    lines: list[str] = field(default_factory=list)  # the others; a quoted line break stays inside
-    starts: Sequence[int] = ()  # where each of `lines` starts in the file, counted after `above`
-    header: int | None = None  # this, `rows` and `data` index `lines`
-    rows: Sequence[int] = ()  # the lines that get a label or NA
-    data: Sequence[int] = ()  # the rows that are neither blank nor comments
-    names: list[str] = field(default_factory=list)  # "" where the header has none
-    columns: list[Sequence[str]] = field(default_factory=list)  # a cell for each of `data`
-    declared: dict[int, str] | None = None  # the columns of text, if the format tells them
-    lengths: dict[int, int] = field(default_factory=dict)  # the cells in each line of odd width
+    above: list[str] = field(default_factory=list)  # These top lines were set aside unread.
+    # These are all the other lines. A row with a line break inside quotes is one entry.
+    lines: list[str] = field(default_factory=list)
+    starts: Sequence[int] = ()  # Each of `lines` starts on this line of the file, after `above`.
+    header: int | None = None  # This, `rows` and `data` are indices into `lines`.
+    rows: Sequence[int] = ()  # These lines get a label or NA.
+    data: Sequence[int] = ()  # These rows are neither blank nor comments.
+    names: list[str] = field(default_factory=list)  # A column without a name has "".
+    # Each column has a cell for each row in `data`.
+    columns: list[Sequence[str]] = field(default_factory=list)
+    # If the format declares types, this has those of the text columns.
+    declared: dict[int, str] | None = None
+    # This counts the cells of lines whose width may differ from the table's.
+    lengths: dict[int, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def line(self, i: int) -> int:
-        """The number in the file of one of the `lines`."""
+        """Return the line number in the file of `lines[i]`."""
         return self.starts[i] + len(self.above) + 1
 
     def place(self, i: int) -> str:
@@ -84,7 +92,10 @@ def read_sheet(name: str, lines: list[str], options: Options) -> Sheet:
 
 
 def _limit_size(name: str, lines: list[str], layout: Layout) -> None:
-    """Count the cells before any is made, also those beyond the first rows' width."""
+    """Refuse a file with too many cells before making any.
+
+    Later rows may be wider than the first.
+    """
     limit_cells(name, len(lines) * layout.width)
     if layout.separator and sum(map(len, lines)) > MAX_CELLS:
         parts = map(str.split, lines, repeat(layout.separator.strip(" ") or None))
@@ -95,7 +106,8 @@ def _refuse_stray_quotes(sheet: Sheet, layout: Layout) -> None:
     """Refuse a quoted cell that is never closed, or that takes in lines which look like rows."""
 
     def could_be_row(cells: list[str]) -> bool:
-        extra = len(cells) - layout.width  # text may hold separators, so count from either end
+        # Text may hold separators, so count the places from both ends of the row.
+        extra = len(cells) - layout.width
         for shift in {0, extra} if extra >= 0 else ():
             placed = [cells[j + shift] for j in layout.numeric if j < layout.width]
             filled = [cell for cell in placed if not is_missing(cell)]
@@ -112,7 +124,8 @@ def _refuse_stray_quotes(sheet: Sheet, layout: Layout) -> None:
             is_sound = is_closed(text, separator) or is_closed(text.replace('\\"', ""), separator)
             if rows_within > whole or not is_sound:
                 raise KMeansError(_OPEN_QUOTE.format(sheet.line(i)))
-    if len(split([sheet.lines[-1], ""], separator)) < 2:  # a footnote is checked nowhere else
+    # The last line may be a footnote, whose quotes nothing else checks.
+    if len(split([sheet.lines[-1], ""], separator)) < 2:
         raise KMeansError(_OPEN_QUOTE.format(sheet.line(len(sheet.lines) - 1)))
 
 
@@ -142,7 +155,10 @@ def _find_top(sheet: Sheet, layout: Layout, options: Options) -> int:
 
 
 def _first_row(layout: Layout) -> int:
-    """Where a table starts that has no words for a header. A row of NA counts as data."""
+    """Return the first row of a table that has no words for a header.
+
+    A row of NA counts as data.
+    """
     for i in layout.rows:
         line = layout.lines[i]
         are_gaps = len(line.cells) == layout.width and not line.words & layout.numeric
@@ -153,7 +169,10 @@ def _first_row(layout: Layout) -> int:
 
 
 def _find_rows(sheet: Sheet, layout: Layout, start: int) -> None:
-    """The table ends where only blanks, comments and sentences follow."""
+    """Set the sheet's `rows` and `data`.
+
+    They end where only blanks, comments and sentences follow.
+    """
     lines, end = sheet.lines, len(sheet.lines)
     for i in reversed(range(start, end)):
         line = layout.line(lines[i])
@@ -163,7 +182,7 @@ def _find_rows(sheet: Sheet, layout: Layout, start: int) -> None:
         has_data = any(j < len(sheet.names) for j in line.numbers & layout.numeric)
         if is_row and (has_data or not is_sentence):
             break
-        if not is_row or not is_wide:  # a line of full width may be a row with gaps
+        if not is_row or not is_wide:  # A line of full width may be a row with gaps.
             end = i
 
     # For speed, look closely only at lines that are blank or start with "#": they sort before "$".
@@ -173,7 +192,8 @@ def _find_rows(sheet: Sheet, layout: Layout, start: int) -> None:
     sheet.rows = sheet.data = range(start, end)
     if len(others) == len(sheet.rows):
         raise KMeansError(f"{sheet.name} has a header, but no data rows")
-    if others:  # an empty line is no row, unless a row is one cell and the data has begun
+    # An empty line is not a row, except amid a single column, where it is a missing value.
+    if others:
         sheet.data = [i for i in sheet.rows if i not in others]
         amid = {i for i in others if layout.width == 1 and i > sheet.data[0]}
         amid.update(i for i in others if layout.line(lines[i]).cells)
@@ -215,8 +235,8 @@ def _cut_into_columns(sheet: Sheet) -> None:
 
 
 def _fitted(sheet: Sheet, batch: Sequence[int], lines: list[str]) -> list[list[str]]:
-    """A short row is filled with blanks. A long one may run over only with blanks."""
-    *rows, _ = split([*lines, ""], sheet.separator)  # an open quote takes in the added line
+    """Cut these lines into cells, filling short rows with blanks. Extra cells must be blank."""
+    *rows, _ = split([*lines, ""], sheet.separator)  # An open quote takes in the added line.
     if len(rows) < len(lines):
         stray = next(i for i in batch if len(split([sheet.lines[i], ""], sheet.separator)) < 2)
         raise KMeansError(_OPEN_QUOTE.format(sheet.line(stray)))
@@ -225,7 +245,7 @@ def _fitted(sheet: Sheet, batch: Sequence[int], lines: list[str]) -> list[list[s
         sheet.lengths[i] = len(cells)
         if "".join(cells[width:]).strip() or (len(cells) < width and sheet.separator == SPACES):
             advice = "put quotes around a cell that holds the separator"
-            if sheet.separator == SPACES:  # there is no telling which cell is absent
+            if sheet.separator == SPACES:  # With spaces, we cannot tell which cell is absent.
                 advice = "write NA for a blank, and quote text with spaces"
             raise KMeansError(
                 f"{sheet.cite(i)} has {counted(len(cells), 'cell')}, but the table has "

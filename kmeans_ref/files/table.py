@@ -26,23 +26,27 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Table:
-    """`values`, `points`, `weights` and `labels` have an entry for each row that was kept."""
+    """The numbers read from a file, and how they were read.
+
+    `points`, `weights`, `labels` and each list in `values` have an entry for each row that was
+    kept.
+    """
 
     columns: list[str]
-    values: list[list[Number]]  # of each of those columns
+    values: list[list[Number]]  # This has one list for each of the `columns`.
     points: list[Row]
     weights: list[Number] | None
     labels: list[str] | None
-    kept: Sequence[int]  # which of the sheet's rows those are, from 0
-    skipped: dict[str, str]  # each other column, and why
+    kept: Sequence[int]  # These are the kept rows' places in `sheet.rows`.
+    skipped: dict[str, str]  # This gives the reason why each other column was not used.
     notes: list[str]
-    decimal: str | None  # the mark that all used columns share, if it is known
+    decimal: str | None  # This is the decimal mark of all the used columns, if it is known.
     units: tuple[str, ...]
-    fill: Row | None  # what stands in each column's gaps, if they are filled
+    fill: Row | None  # If gaps were filled, this has the value used in each column.
     sheet: Sheet
 
     def for_all_rows(self, labels: Iterable[T]) -> list[T | None]:
-        """One label for each row of the file, with None for a row that was left out."""
+        """Return one label for each row of the file, with None for a row that was left out."""
         if len(self.kept) == len(self.sheet.rows):
             return list(labels)
         return list(map(dict(zip(self.kept, labels)).get, range(len(self.sheet.rows))))
@@ -99,7 +103,7 @@ def read_table(path: str, options: Options, arithmetic: Arithmetic) -> Table:
 
 
 def _column_of_labels(wanted: str | None, names: Sequence[str], source: str) -> str:
-    """The column that --labels names, or "" if it names no column but a file."""
+    """Return the column that --labels names, or "" if it names no column but a file."""
     try:
         return find_columns([wanted], names, source)[0] if wanted else ""
     except KMeansError:
@@ -118,7 +122,7 @@ def _open_sheet(path: str, options: Options) -> Sheet:
 
 
 def blanked(cells: Sequence[str], tokens: Sequence[str]) -> Sequence[str]:
-    """The cells, with a blank for each --missing token. The token -999 also stands for -999.0."""
+    """Replace each --missing token with a blank. The token -999 also stands for -999.0."""
     if not tokens:
         return cells
     numbers = set(map(rough_value, tokens)) - {None}

@@ -14,19 +14,20 @@ from ..text import quoted
 from .numerals import rough_value
 from .sheet import Sheet
 
-SMALL = 5000  # cells; a larger table is added up only if its last row is large enough to be a sum
-# What spreadsheets call such a row, in a few languages.
+# A table with more cells than this is added up only if its last row is large enough to be a sum.
+SMALL = 5000
+# Spreadsheets give such a row these labels, in a few languages.
 _TOTAL = re.compile(
     r"(?i)\W*((grand |sub-? ?)?totals?|total(e|e complessivo| g.n.ral| geral)|(eind)?totaal|summe"
     r"|gesamt(ergebnis|summe)?|合计|合計|总计|総計)\W*?(\(.*\))?"
 )
 _STEMS = ("tota", "summe", "gesamt", "ergebnis", "计", "計")
-_MAYBE = re.compile(r"(?i)\b(totals?|sum|all|ergebnis)\b")  # these also occur in names of firms
+_MAYBE = re.compile(r"(?i)\b(totals?|sum|all|ergebnis)\b")  # Names of firms have these too.
 _AVERAGE = re.compile(r"(?i)\W*(average|avg|mean|mittelwert|durchschnitt|moyenne)\W*")
 
 
 def without_totals(sheet: Sheet, used: set[int], drop: bool) -> Sheet:
-    """Drop the totals, or refuse the first. `used` has the places of the used columns."""
+    """Drop the rows of totals, or raise an error at the first. `used` has the columns' places."""
     totals = dict(_find(sheet, used))
     if not totals:
         return sheet
@@ -44,7 +45,7 @@ def without_totals(sheet: Sheet, used: set[int], drop: bool) -> Sheet:
 
 
 def _find(sheet: Sheet, used: set[int]) -> Iterator[tuple[int, str]]:
-    """Each row of totals, and how we know. A row labelled just "Total" is always one.
+    """Yield each row of totals with the reason. A row labelled just "Total" is always one.
 
     A row with a vaguer label, or a last row with no label, must also add up the rows above it.
     """
@@ -52,15 +53,16 @@ def _find(sheet: Sheet, used: set[int]) -> Iterator[tuple[int, str]]:
     measures = [sheet.columns[j] for j in used]
     texts = {j: cells for j, cells in enumerate(sheet.columns) if j not in used or j == 0}
     words = [j for j in texts if j < max(used) and not re.match(r"\s*\d", texts[j][size // 2])]
-    data_rows, start = [True] * size, 0  # a subtotal adds up the rows from `start`
+    data_rows, start = [True] * size, 0  # A subtotal adds up the rows from `start`.
     for row in sorted({*range(size)[-3:]}.union(*map(_with_stem, texts.values()))):
         own = {j: cells[row].strip()[:80] for j, cells in texts.items()}
         label = next((own[j] for j in (0, *words[:1]) if _TOTAL.fullmatch(own[j])), None)
         weak = next(filter(_MAYBE.search, own.values()), None)
         above = compress(range(row), data_rows) if row >= size - 3 else ()
         if weak and not label:
-            is_margin = own[0] == sheet.names[-1] == "All"  # of a pivot table from pandas
-            is_subtotal = row and own[0] == f"{first[row - 1].strip()} Total"  # from Excel
+            is_margin = own[0] == sheet.names[-1] == "All"  # pandas ends a pivot table so.
+            # Excel labels a subtotal with the name of the group above it.
+            is_subtotal = row and own[0] == f"{first[row - 1].strip()} Total"
             adds_up = _agree(measures, row, range(start, row)) or _agree(measures, row, [*above])
             label = weak if is_margin or is_subtotal or adds_up else None
         elif _AVERAGE.fullmatch(own[0]) and _agree(measures, row, [*above], mean=True):
@@ -89,14 +91,18 @@ def _with_stem(cells: Sequence[str]) -> Iterator[int]:
 def _agree(
     measures: Sequence[Sequence[str]], row: int, above: Sequence[int], mean: bool = False
 ) -> int:
-    """In how many columns the row is the sum or mean of those above; 0 unless in half of them."""
+    """Count the columns in which the row is the sum, or the mean, of the rows above.
+
+    Return 0 if that holds in fewer than half of the columns that could be tested.
+    """
     agree = tried = 0
     for cells in measures if len(above) >= 3 else ():
         verdicts = []
         for mark in ".," if re.search("[.,]", cells[row]) else ".":
             own = rough_value(cells[row], mark)
             values = [x for i in above if own and (x := rough_value(cells[i], mark)) is not None]
-            if own and len(values) - values.count(0) >= 3:  # fewer agree by chance
+            # Fewer than three values may add up by chance.
+            if own and len(values) - values.count(0) >= 3:
                 total = sum(values) / len(values) if mean else sum(values)
                 verdicts.append(isclose(own, total, rel_tol=0.005 if mean else 1e-9))
         agree, tried = agree + any(verdicts), tried + bool(verdicts)

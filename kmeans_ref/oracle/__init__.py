@@ -1,5 +1,9 @@
 """Judge one answer of another k-means, and name its mistake.
 
+An answer is "at rest", or a fixed point, if one more pass of Lloyd's algorithm would not change it.
+A right answer is at rest, apart from rounding. The "rules" are the conventions of one library, such
+as where it sends a tie. If the user gives both rules and a start, only one answer is right.
+
 These files decide a verdict. Read `verdict.py` first, and the others as it calls them.
 
 verdict            the rules that lead to pass, early, imprecise, undecided or wrong

@@ -1,4 +1,4 @@
-"""Which properties of a fixed point an answer breaks, once rounding is allowed for.
+"""Find which properties of a fixed point an answer breaks, once rounding is allowed for.
 
 A right program's answer is a little off, because it rounds. We allow each number its printing and
 its last few bits. Beyond that we allow the worst that rounding can do to a right program. That
@@ -30,18 +30,18 @@ if TYPE_CHECKING:
 
 Size = TypeVar("Size", float, Fraction)
 
-CAP = 1000  # rounding may explain one part in so many, which is too little to show in a picture
-BITS = 4  # roundings that any number may go through: it is read, shifted, divided and shifted back
-WITNESSES = 3  # faults of one kind, which are enough for a report
+CAP = 1000  # Rounding may explain one part in this many, which is too little to show in a picture.
+BITS = 4  # Any number may be rounded this often: it is read, shifted, divided and shifted back.
+WITNESSES = 3  # A report shows this many faults of each kind.
 
 
 class Fault(NamedTuple):
     """A property that fails: shape, mean, nearest, inertia, empty, path or iterations."""
 
     kind: str
-    where: int = 0  # the cluster of a mean, or the row of a label
-    other: int = 0  # the column of a mean, or the nearer cluster of a label
-    centers: Centers = ()  # those that a label was held against
+    where: int = 0  # This is the cluster of a wrong mean, or the row of a wrong label.
+    other: int = 0  # This is the column of a wrong mean, or the cluster that the row should join.
+    centers: Centers = ()  # A wrong label was judged against these centers.
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Allowance:
     capped: bool = True
 
     def faults(self) -> tuple[Fault, ...]:
-        """Those of the centers, the labels and the inertia, each kind with its worst first."""
+        """Return the faults of the centers, labels and inertia, the worst of each kind first."""
         m, stated = self.measures, self.measures.answer.centers
         off = [self.center_fault(j, stated[j], m.means[j]) for j in m.filled if stated]
         faults = sorted(filter(None, off), key=lambda fault: -m.shifts[fault.where])
@@ -64,7 +64,7 @@ class Allowance:
         return tuple(faults)
 
     def center_fault(self, j: int, stated: Row, true: Row) -> Fault | None:
-        """The first column in which center j differs from the true one by more than it may."""
+        """Return a fault for the first column in which center j is too far from the true one."""
         if not stated:
             return Fault("mean", j)
         for t, (x, y) in enumerate(zip(stated, true)):
@@ -75,8 +75,11 @@ class Allowance:
         return None
 
     def label_faults(self, are_means: bool) -> Iterator[Fault]:
-        """If the centers are the means, labels are held against the true means, so that printing
-        excuses no label. If not, they are held against the centers as they were printed."""
+        """Yield a fault for each misplaced point that rounding cannot explain.
+
+        If the stated centers are the means, labels are compared with the exact means, so that short
+        printing excuses no label. Otherwise they are compared with the centers as printed.
+        """
         m = self.measures
         strays, centers = (m.from_means, m.means) if are_means else (m.from_centers, m.centers)
         for i in strays.worst_first:
@@ -85,7 +88,7 @@ class Allowance:
                 yield Fault("nearest", row, other, centers)
 
     def _is_near_tie(self, row: int, other: int, beyond: float, are_means: bool) -> bool:
-        """Whether rounding can put this row `beyond` its border with the other cluster."""
+        """Return whether rounding can put this row `beyond` its border with the other cluster."""
         m = self.measures
         point, pair = tuple(map(float, m.problem.table.row(row))), (m.labels[row], other)
         a, b = (tuple(map(float, (m.means if are_means else m.centers)[j])) for j in pair)
@@ -95,14 +98,15 @@ class Allowance:
             [0.0] * len(a) if are_means and m.weights[j] else self.printing[j] for j in pair
         ]
 
-        # The border between two centers that all but coincide can lie anywhere. So that random
-        # labels do not pass for that reason, the cap holds for the way past the border too.
+        # The border between two centers that almost coincide can lie anywhere, which would let
+        # random labels pass. So the cap also limits how far past the border a point may lie.
         across = sum(abs(x) * (abs(p - q) / apart) for x, p, q in zip(point, a, b))
         if beyond > self._capped(inf, gap) + BITS * self.unit * across + sum(map(length, printing)):
             return False
 
-        # Moving a center c by e in one column changes the squared distance by (2·|x - c| + e)·e at
-        # most. Squares could overflow, so they are taken in units of the point's own.
+        # Moving a center c by e in one column changes the squared distance by at most (2·|x - c| +
+        # e)·e. Squares could overflow, so every length is first divided by `gap`, the distance from
+        # the point to its own center.
         moving = sum(
             (2 * abs(x - c) + e) / gap * (e / gap)
             for j, center, printed in zip(pair, (a, b), printing)
@@ -113,7 +117,11 @@ class Allowance:
         return margin < moving + self._capped(self._squaring * (size * size + 1), 1.0)
 
     def inertia_holds(self, are_means: bool) -> bool:
-        """If the centers are the means, the inertia may be taken about them or the true means."""
+        """Return whether the stated inertia is right, apart from rounding.
+
+        If the stated centers are the means, the program may have measured it from the centers as
+        printed or from the exact means, so any value between the two is accepted.
+        """
         m, stated = self.measures, self.measures.answer.inertia
         if stated is None:
             return True
@@ -129,7 +137,7 @@ class Allowance:
         weight, terms = sum(m.weights), len(m.labels) * m.problem.table.dimensions
 
         def moving(errors: Sequence[Sequence[float]]) -> Fraction:
-            """The most that the inertia changes, if each center moves by its row of errors."""
+            """Return the most that the inertia changes if each center moves by its errors."""
             error = self._over_points(errors)
             return weight * (2 * Fraction(root(inertia / weight)) + error) * error
 
@@ -142,7 +150,7 @@ class Allowance:
         return rounding + printing + terms * Fraction(self._underflow)
 
     def reach(self, point: Row, gap: float) -> float:
-        """How far from the point a center may be, and still be taken for one that is `gap` away.
+        """Return the largest distance from the point that rounding could confuse with `gap`.
 
         This is the same allowance, as a distance, for centers whose clusters are not known.
         """
@@ -154,7 +162,7 @@ class Allowance:
 
     @cached_property
     def blurs(self) -> list[list[float]]:
-        """For each center and column, how far a right program may be from the true mean.
+        """Return how far a right program may be from the true mean, for each center and column.
 
         The cap is set by the cluster's spread in that column or, if it has none, by the gap to the
         next center.
@@ -171,36 +179,45 @@ class Allowance:
 
     @cached_property
     def printing(self) -> list[list[float]]:
-        """For each center and column, the most that printing has moved it."""
+        """Return the most that printing can have moved each column of each center."""
         return [list(map(self.precision.printing, center)) for center in self.measures.centers]
 
     @cached_property
     def unit(self) -> float:
-        """The most that one rounding moves 1.0. Rules in fractions or integers never round."""
+        """Return the relative error of one rounding. It is 0 for rules in fractions or integers."""
         return self.precision.unit if self.measures.problem.arithmetic == Rounded() else 0.0
 
     @property
     def _underflow(self) -> float:
-        """Next to 0, doubles round by a fixed amount, and no longer in proportion."""
+        """Return the rounding error next to 0, where it is a fixed amount and not a proportion."""
         return TINY if self.unit else 0.0
 
     def _capped(self, worst: Size, nearby: Size) -> Size:
         return min(worst, nearby / CAP) if self.capped else worst
 
     def _summing(self, count: int) -> float:
-        """The worst error of a mean of so many numbers of size 1, added in any order. Each number
-        is rounded when it is weighted and when it is added, and both sums have their last bits."""
+        """Return the worst error of a mean of `count` numbers of size 1, added in any order.
+
+        Each number is rounded when it is weighted and when it is added. The sum and the total
+        weight may each be rounded `BITS` more times.
+        """
         return 2 * (count + BITS) * self.unit
 
     @cached_property
     def _squaring(self) -> float:
-        """The worst error between two squared distances, for a point of length 1. Fast programs
-        work out |x|² - 2·x·c + |c|², whose terms add up to 4 and are rounded d + 3 times."""
+        """Return the worst error between two squared distances, for a point of length 1.
+
+        Fast programs work out |x|² - 2·x·c + |c|², whose terms add up to 4 and are rounded d + 3
+        times.
+        """
         return 2 * 4 * (self.measures.problem.table.dimensions + 3) * self.unit
 
     @cached_property
     def _sizes(self) -> list[list[float]]:
-        """For each cluster and column, the size of its numbers, or of its center if it is empty."""
+        """Return how large each cluster's numbers are in each column.
+
+        An empty one uses its center.
+        """
         return [
             moments.sizes() if moments.weight or not center else [abs(float(x)) for x in center]
             for moments, center in zip(self.measures.moments, self.measures.centers)
@@ -208,21 +225,25 @@ class Allowance:
 
     @cached_property
     def _shared_sizes(self) -> list[float]:
-        """The mean size in each column. A program may subtract the data's mean first, and then
-        every cluster is rounded at this size."""
+        """Return the mean size in each column.
+
+        A program may subtract the data's mean first, and then every cluster is rounded at this
+        size.
+        """
         shares = self.measures.shares
         return [min(sum(map(mul, shares, sizes)), float_info.max) for sizes in zip(*self._sizes)]
 
     def _gap(self, j: int) -> float:
+        """Return the distance from mean j to the nearest mean that differs from it."""
         own, means = self.measures.means[j], self.measures.means
         return min((dist(own, mean) for mean in means if own and mean and mean != own), default=inf)
 
     def _over_points(self, rows: Sequence[Sequence[float]]) -> Fraction:
-        """Given a row for each cluster, the root mean square of its length over all points."""
+        """Give each point its cluster's row, and return the root mean square of their lengths."""
         shares = self.measures.shares
         return Fraction(length(sqrt(share) * length(row) for share, row in zip(shares, rows)))
 
 
 def length(values: Iterable[float | Fraction]) -> float:
-    """The length of a vector, or the largest double if it is longer than that."""
+    """Return the length of a vector, or the largest double if it is longer than that."""
     return min(hypot(*values), float_info.max)

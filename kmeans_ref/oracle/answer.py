@@ -1,4 +1,4 @@
-"""What a program returned: reading it, whatever its numbering."""
+"""Read what a program returned, whether it numbers its clusters from 0 or from 1."""
 
 from __future__ import annotations
 
@@ -18,26 +18,27 @@ from ..npy import Npy
 from .problem import CHUNK, Problem
 
 FIELDS = ("labels", "centers", "inertia", "iterations")
-NOWHERE: Row = ()  # the center of an empty cluster, where a program has NaN
+NOWHERE: Row = ()  # This stands for a center that the program gave as NaN, or left out.
 
 
 class Answer(NamedTuple):
-    """Labels from 0, and centers. Either is empty if the program did not give it."""
+    """An answer whose labels count from 0. Labels or centers that were not given are empty."""
 
     labels: Sequence[int]
     centers: Centers
     inertia: Number | None
     iterations: int | None
-    names: Sequence[int]  # what the program calls each cluster; it may have left empty ones out
+    # These are the program's own numbers for the clusters. It may have left empty clusters out.
+    names: Sequence[int]
 
 
 def compact(labels: Iterable[int], k: int) -> array[int]:
-    """Labels in a byte each, where that is enough."""
+    """Store labels in the smallest type of array that can number k clusters."""
     return array("B" if k <= 2**8 else "H" if k <= 2**16 else "L", labels)
 
 
 def readings(problem: Problem, stated: Mapping[str, object]) -> list[Answer]:
-    """The answer, read with labels from 0 and from 1, as far as each makes sense.
+    """Return the answer as read with labels from 0 and with labels from 1, where each is possible.
 
     A KMeansError means that the answer is malformed.
     """
@@ -70,7 +71,7 @@ def readings(problem: Problem, stated: Mapping[str, object]) -> list[Answer]:
 
 
 def _labels(labels: object, count: int) -> tuple[Sequence[int], list[int]]:
-    """The labels as indices into a list of those that occur, and that list."""
+    """Return the labels as indices into a list of those that occur, and that list."""
     index: dict[Number, int] = {}
     found = compact((), 0)
     for values in _stretches(labels):
@@ -116,7 +117,7 @@ def _centers(problem: Problem, centers: object) -> Centers:
 
 
 def _inertia(inertia: object) -> Number:
-    """Infinity stands for any inertia that is too large for a double."""
+    """Read the stated inertia. One that is too large for a double becomes infinity."""
     if isinstance(inertia, (int, float, Fraction)) and inertia > float_info.max:
         return inf
     try:
@@ -127,5 +128,5 @@ def _inertia(inertia: object) -> Number:
 
 
 def _in_range(value: Number) -> Number:
-    float(value)  # raises an OverflowError, which the reader explains
+    float(value)  # This may raise an OverflowError, which the caller turns into a message.
     return value

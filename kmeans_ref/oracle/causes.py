@@ -1,4 +1,7 @@
-"""Which mistake is the cause? `check` asks this of one answer, and `test` of many.
+"""Find the mistake that causes one answer, for `check`, or many answers, for `test`.
+
+Each mistake has some "ways", which are versions of Lloyd's algorithm that make it. `clue.py` tells
+how likely a way is to give an answer.
 
 A mistake is the cause if it gives nearly all the answers, right and wrong, and makes them far
 likelier than any other mistake does, and than the right algorithm with bad luck.
@@ -17,9 +20,11 @@ from .signs import first_sign
 from .verdict import HALVES, Verdict, decide
 
 ODDS = 10  # The cause must be this many times likelier than anything else.
-LUCK = 1e-3  # The chance of an answer that a way does not give, as when a tie turns the run.
+LUCK = 1e-3  # A way gives an unexpected answer with this chance, as when a tie turns the run.
 SAMPLE = 24  # This many wrong answers are enough to tell the mistakes apart.
-CREEPING = 5  # A run that never rests is slow to replay, but no other mistake gives its digits.
+# A way that never rests is slow to replay, so it is tried on only this many answers. That is
+# enough, since no other mistake gives the same digits.
+CREEPING = 5
 LABELLINGS = 4  # Labels alone hardly show an update, so it takes this many answers to name one.
 MISSES = 0.1  # A way may miss this share of the wrong answers, and of the right ones.
 
@@ -28,7 +33,7 @@ Suspects = list[tuple[Names, Way]]
 
 
 def of_answer(verdict: Verdict) -> Names:
-    """The cause of one answer that is not right, if it shows in the answer."""
+    """Return the cause of one faulty answer, if the answer shows it."""
     m = verdict.measures
     if m and m.answer.labels and verdict.broken == {"mean"} and verdict.problem.size <= WHOLE:
         alone = {"centers": [center for center in m.answer.centers if center]}
@@ -38,7 +43,7 @@ def of_answer(verdict: Verdict) -> Names:
 
 
 def causes(wrong: Sequence[Verdict], right: Sequence[Verdict], kind: type[Clue] = Clue) -> Names:
-    """The cause of these answers of one program, and that of its inertia if it has another."""
+    """Return the cause of one program's wrong answers, and that of its wrong inertias, if any."""
     inertias = [verdict for verdict in wrong if verdict.broken == {"inertia"}]
     others = [verdict for verdict in wrong if verdict.broken != {"inertia"}]
     restless = [verdict for verdict in others if verdict.broken & HALVES]
@@ -50,7 +55,11 @@ def causes(wrong: Sequence[Verdict], right: Sequence[Verdict], kind: type[Clue] 
 
 
 def _clues(verdicts: Sequence[Verdict], kind: type[Clue]) -> list[Clue]:
-    """Labels alone say nothing of a few points in many dimensions, where any grouping rests."""
+    """Return a clue for each answer that can show a mistake.
+
+    Labels alone cannot if the points are few and the dimensions many, because then nearly any
+    grouping is at rest.
+    """
     clues = [kind(v.problem, v.measures, v.precision) for v in verdicts if v.measures]
     clues.sort(key=lambda clue: clue.problem.size)  # The smallest rule a mistake out soonest.
     return [
@@ -59,7 +68,11 @@ def _clues(verdicts: Sequence[Verdict], kind: type[Clue]) -> list[Clue]:
 
 
 def _likeliest(wrong: Sequence[Clue], right: Sequence[Clue]) -> Names:
-    """First try the plain mistakes, then those that take long to replay, then pairs with AND."""
+    """Return the mistake that explains the answers far better than any other, if there is one.
+
+    We try the plain mistakes first, then those that are slow to replay, and last each plain mistake
+    together with "and-instead-of-or".
+    """
     ways: Suspects = [((name,), way) for name in MISTAKES for way in MISTAKES[name].ways]
     plain = [(names, way) for names, way in ways if not way.creeps]
     creeping = [(names, way) for names, way in ways if way.creeps]
@@ -68,7 +81,8 @@ def _likeliest(wrong: Sequence[Clue], right: Sequence[Clue]) -> Names:
         for (name,), way in plain
         if not way.is_replayed
     ]
-    # With a center that is skipped, AND stops at once. That must not explain unmoved centers.
+    # A program that skips a center and stops when one center rests would stop at once. So that this
+    # pair is not blamed for centers that never move, pairs are tried only if centers have moved.
     have_moved = sum(not clue.is_at(clue.starts[0]) for clue in wrong if clue.problem.initial)
     rounds = [(plain, None), (creeping, CREEPING), (pairs if have_moved > 1 else [], None)]
 
@@ -83,11 +97,11 @@ def _likeliest(wrong: Sequence[Clue], right: Sequence[Clue]) -> Names:
 
 
 def _scores(suspects: Suspects, wrong: Sequence[Clue], right: Sequence[Clue]) -> dict[Names, float]:
-    """How likely each mistake makes the answers, in the way that suits them best."""
+    """Return how likely each mistake makes the answers, in the way that suits them best."""
 
     @cache
     def if_right(is_replayed: bool) -> float:
-        """How likely the right answers are for a right program, reckoned in the same way."""
+        """Return how likely the right answers are for a right program, reckoned in the same way."""
         way = Way(cap=PASSES) if is_replayed else Way()
         return prod(clue.chance(way) or LUCK for clue in right) or 1
 
@@ -101,7 +115,7 @@ def _scores(suspects: Suspects, wrong: Sequence[Clue], right: Sequence[Clue]) ->
 
 
 def _could_show(name: str, way: Way, wrong: Sequence[Clue]) -> bool:
-    """Whether these answers say enough for this mistake to be more than a guess."""
+    """Return whether these answers say enough for this mistake to be more than a guess."""
     first, part = wrong[0], MISTAKES[name].part
     if first.problem.initial:
         return bool(first.centers) or way.cap != 1  # Labels cannot tell one update from none.
@@ -113,7 +127,11 @@ def _could_show(name: str, way: Way, wrong: Sequence[Clue]) -> bool:
 
 
 def _misplaces_two(way: Way, clue: Clue) -> bool:
-    """One misplaced point lies near a border, where any distance may put it by chance."""
+    """Return whether the way gives this answer and misplaces at least two points in it.
+
+    A single misplaced point may lie near a border, where any wrong distance could move it by
+    chance.
+    """
     if not clue.chance(way):
         return False
     centers = clue.centers or clue.means
@@ -121,7 +139,7 @@ def _misplaces_two(way: Way, clue: Clue) -> bool:
 
 
 def _likelihood(way: Way, clues: Sequence[Clue]) -> float:
-    """How likely these answers are together, or 0 if the way misses too many of them."""
+    """Return how likely these answers are together, or 0 if the way misses too many of them."""
     total, misses = 1.0, 0
     for clue in clues:
         chance = clue.chance(way)
@@ -132,5 +150,5 @@ def _likelihood(way: Way, clues: Sequence[Clue]) -> float:
 
 
 def _are_alike(a: Names, b: Names) -> bool:
-    """Mistakes that differ only in how they round are one finding."""
+    """Return whether two mistakes count as one, as those do that differ only in how they round."""
     return a == b or (a[0] in ROUNDINGS and b[0] in ROUNDINGS)

@@ -55,7 +55,7 @@ def check(
 def judge(
     problem: Problem, stated: Mapping[str, object], precision: Precision, allow_early: bool
 ) -> Report:
-    """The report on an answer, which may be malformed."""
+    """Return the report on an answer. A malformed answer is reported as wrong."""
     if stated.get("labels") is None and stated.get("centers") is None:
         raise KMeansError("there is no answer to check; give labels, centers or both")
     verdict = decide(problem, stated, precision)

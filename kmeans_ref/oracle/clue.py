@@ -24,10 +24,10 @@ from .precision import Precision
 from .problem import Problem
 
 WHOLE = 50_000  # Up to this many values, the table itself is used. A larger one is sampled.
-ROWS = 200  # The rows of such a sample.
+ROWS = 200  # Such a sample has about this many rows.
 REPLAYED = 3_000  # Up to this n·k·d, whole runs are quick enough to replay in every way.
 STARTS = 120  # Up to this many choices of k points, each is tried as the unknown start.
-PASSES = 100  # The most passes of a replay. Few programs make more.
+PASSES = 100  # A replay ends after this many passes. Few programs make more.
 AT_REST = 1 / 3  # About this share of starts leads to any one answer that is at rest.
 
 
@@ -50,7 +50,7 @@ class Clue:
 
     @cached_property
     def starts(self) -> Sequence[Centers]:
-        """Every start that the program may have taken, or none if they are too many to try."""
+        """Return every start that the program may have taken, or none if there are too many."""
         if self.problem.initial:
             return [self.problem.initial]
         if comb(self.problem.table.count, min(self.problem.k, STARTS)) > STARTS:
@@ -58,7 +58,7 @@ class Clue:
         return list(combinations(self.data.doubles, min(self.problem.k, STARTS)))
 
     def chance(self, way: Way) -> float:
-        """How often a program that works in this way gives this answer."""
+        """Return how often a program that works in this way gives this answer."""
         rules = self.problem.rules
         if rules and rules.arithmetic == Integers() and way.update is mean:
             way = way._replace(update=cut_mean)
@@ -69,12 +69,12 @@ class Clue:
         return 0
 
     def is_on_the_way(self) -> bool:
-        """Whether right Lloyd passes through this answer, from any of the starts."""
+        """Return whether right Lloyd passes through this answer, from any of the starts."""
         trails = (self.trail(Way(), start) for start in self.starts)
         return any(self._shows(Way(), *step) for t in trails for step in zip([t[0], *t], t))
 
     def trail(self, way: Way, start: Centers) -> list[Centers]:
-        """The start, and the centers after each pass, if nothing but rest stops the run."""
+        """Return the start, and the centers after each pass, if nothing but rest stops the run."""
         key = way.assign, way.update, start
         if self.problem.initial and key[:2] == Way()[:2] and not self.is_small:
             return self.problem.path.trail
@@ -83,11 +83,11 @@ class Clue:
         return self._trails[key]
 
     def is_at(self, centers: Centers) -> bool:
-        """Whether each stated center is one of these, in any order."""
+        """Return whether each stated center is one of these, in any order."""
         return all(min(map(dist, repeat(own), centers)) <= self.slack for own in self.centers)
 
     def numbering(self, way: Way, centers: Centers) -> dict[int, int] | None:
-        """If these centers group the points as the labels do, the center that each label means."""
+        """Map each label to one of these centers, if they group the points as the labels do."""
         found = (way.assign(point, centers) for point in self.data.doubles)
         pairs = set(zip(self.labels, found))
         return dict(pairs) if len(pairs) == len(dict(pairs)) == len({i for _, i in pairs}) else None
@@ -109,6 +109,7 @@ class Clue:
         return columns_of(self.data, self.labels, self.centers or unknown)
 
     def _ends_here(self, way: Way, start: Centers) -> bool:
+        """Return whether a run in this way, from this start, ends with this answer."""
         trail = self.trail(way, start)
         steps = list(zip(trail, trail[1:]))
         if way.creeps and not way.stop:  # Any cap or tolerance may have ended such a run.
@@ -122,7 +123,11 @@ class Clue:
         return False
 
     def _shows(self, way: Way, old: Centers, new: Centers) -> bool:
-        """A program may return the labels of its last pass, or assign once more."""
+        """Return whether the pass from `old` to `new` gives this answer.
+
+        The labels may fit either set of centers, since some programs assign the points once more at
+        the end.
+        """
         if not self.is_at(new) or len(self.centers) not in (0, len(new)):
             return False
         for centers in old, new:
@@ -137,11 +142,19 @@ class Clue:
         return mean_variance(self.data)
 
 
+def fits_in_memory(problem: Problem) -> bool:
+    """Return whether the table is small enough to search whole for a cause."""
+    return problem.table.count * problem.table.dimensions <= WHOLE
+
+
 def _table(problem: Problem, m: Measures) -> tuple[Dataset, Sequence[int]]:
-    """The points and their labels. For a large table, each cluster's mean stands in for its points
-    in an update, and some rows that weigh nothing show how points are assigned."""
+    """Return the points and labels on which ways are tried.
+
+    A large table is replaced by a small one. Each cluster's mean, with the cluster's weight, shows
+    how centers are updated. A sample of rows, with no weight, shows how points are assigned.
+    """
     table = problem.table
-    if table.count * table.dimensions <= WHOLE:
+    if fits_in_memory(problem):
         return table.whole, m.labels
     rows = [*m.strays, *range(0, table.count, table.count // ROWS + 1)]
     points = [*table.part(rows).points, *(m.means[j] for j in m.filled)]
@@ -150,7 +163,7 @@ def _table(problem: Problem, m: Measures) -> tuple[Dataset, Sequence[int]]:
 
 
 def columns_of(data: Dataset, labels: Sequence[int], centers: Sequence[Row]) -> list[list[Column]]:
-    """The columns of each cluster. An empty cluster has none."""
+    """Return the columns of each cluster. An empty cluster has none."""
     points, weights, clusters = data.doubles, data.weights or [1] * len(data), []
     for members, center in zip(group(labels, len(centers)), centers):
         ws = [weights[i] for i in members if weights[i]]

@@ -1,4 +1,4 @@
-"""How far an answer is from rest. Nothing here allows for rounding, and nothing judges.
+"""Measure how far an answer is from rest, without allowing for rounding and without judging it.
 
 The points are read twice: once to add up each cluster, and once to assign them again. Both give
 exact sums over chunks of rows, so the chunks may be shared out, and the result is the same.
@@ -29,12 +29,16 @@ from .problem import Chunk, Problem
 
 @dataclass
 class Strays:
-    """The points to which another center is nearer than their own. A tied point is no stray."""
+    """The points that are nearer to another center than to their own. A tied point is not one.
+
+    For each such point, `rows` has its row, `nearer` the cluster that it should join, and `beyond`
+    how far it lies past the border between the two clusters.
+    """
 
     rows: array[int] = field(default_factory=lambda: array("q"))
-    nearer: array[int] = field(default_factory=lambda: array("q"))  # the cluster each should join
-    beyond: array[float] = field(default_factory=lambda: array("d"))  # how far past the border
-    saving: Fraction = Fraction(0)  # in inertia, if they all moved
+    nearer: array[int] = field(default_factory=lambda: array("q"))
+    beyond: array[float] = field(default_factory=lambda: array("d"))
+    saving: Fraction = Fraction(0)  # The inertia would fall by this much if they all moved.
 
     def add(self, chunk: Strays, first_row: int) -> None:
         self.rows.extend(first_row + row for row in chunk.rows)
@@ -44,20 +48,20 @@ class Strays:
 
     @cached_property
     def worst_first(self) -> list[int]:
-        """Places in the three lists."""
+        """Return indices into the three arrays, the farthest past its border first."""
         return sorted(range(len(self.rows)), key=self.beyond.__getitem__, reverse=True)
 
 
 @dataclass(frozen=True)
 class Measures:
-    """An answer with its missing half filled in, and what one more pass would make of it."""
+    """An answer's labels and centers, and what one more pass would make of them."""
 
     problem: Problem
     answer: Answer
-    labels: Sequence[int]  # as stated, or else the nearest
-    centers: Centers  # as stated, or else the means
-    means: Centers  # rounded as the rules do; an empty cluster keeps its center
-    moments: Sequence[Moments]  # of each cluster, all with the same scales
+    labels: Sequence[int]  # If none were stated, each point gets its nearest center.
+    centers: Centers  # If none were stated, these are the means.
+    means: Centers  # They are rounded as the rules say. An empty cluster keeps its center.
+    moments: Sequence[Moments]  # These are each cluster's exact sums, all with the same scales.
     from_centers: Strays
     from_means: Strays
 
@@ -71,13 +75,13 @@ class Measures:
 
     @cached_property
     def shares(self) -> list[float]:
-        """Each cluster's share of the whole weight."""
+        """Return each cluster's share of the whole weight."""
         whole = sum(m.weight for m in self.moments)
         return [m.weight / whole for m in self.moments]
 
     @cached_property
     def filled(self) -> list[int]:
-        """The clusters that have points of some weight."""
+        """Return the clusters that have points of some weight."""
         return [j for j, m in enumerate(self.moments) if m.weight]
 
     @cached_property
@@ -86,7 +90,7 @@ class Measures:
 
     @cached_property
     def least(self) -> Fraction:
-        """The inertia of the same labels about their means."""
+        """Return the inertia of the same labels about their means."""
         return self.inertia if self.means == self.centers else self._inertia_about(self.means)
 
     def _inertia_about(self, centers: Centers) -> Fraction:
@@ -94,34 +98,34 @@ class Measures:
 
     @cached_property
     def spreads(self) -> list[list[float]]:
-        """Of each cluster, the standard deviation of each column."""
+        """Return the standard deviation of each column within each cluster."""
         return [m.spreads() for m in self.moments]
 
     @cached_property
     def shifts(self) -> list[float]:
-        """How far each center lies from its mean."""
+        """Return how far each center lies from its mean."""
         pairs = zip(self.centers, self.means)
         return [0.0 if a == b else root(squared_distance(a, b)) for a, b in pairs]
 
     @property
     def strays(self) -> list[int]:
-        """The rows of the worst few misplaced points."""
+        """Return the rows of the worst few misplaced points."""
         return [self.from_centers.rows[i] for i in self.from_centers.worst_first[:WITNESSES]]
 
     @property
     def moved(self) -> float:
-        """The share of the labels that one more pass would change."""
+        """Return the share of the labels that one more pass would change."""
         return len(self.from_means.rows) / len(self.labels)
 
     @cached_property
     def gain(self) -> float:
-        """The share of the inertia that one more pass would remove."""
+        """Return the share of the inertia that one more pass would remove."""
         removed = max(self.inertia - self.least + self.from_means.saving, Fraction(0))
         return float(removed / (self.inertia or 1))
 
     @cached_property
     def drift(self) -> float:
-        """The worst error of a center or a label, in spreads of the cluster that it concerns.
+        """Return the worst error of a center or a label, divided by the spread of its cluster.
 
         A lone point has no spread, so no cluster counts as tighter than the typical one.
         """
@@ -141,7 +145,7 @@ def _median(values: Sequence[float], weights: Sequence[int]) -> float:
 
 
 def measure(problem: Problem, answer: Answer, labels: Sequence[int] = ()) -> Measures:
-    """Measure the answer. If `labels` are given, they say whose points are whose."""
+    """Measure the answer. If `labels` are given, they replace the answer's own."""
     k, arithmetic = len(answer.names), problem.arithmetic
     given, stated = labels or answer.labels, answer.centers or (NOWHERE,) * k
 
@@ -180,7 +184,7 @@ def _nearest(data: Dataset, centers: Centers, arithmetic: Arithmetic) -> list[in
 def _assign(
     rounds: list[Centers], arithmetic: Arithmetic, chunk: Chunk, labels: Sequence[int]
 ) -> list[Strays]:
-    """The strays in one chunk, from each of these sets of centers."""
+    """Return the strays in one chunk, for each set of centers in `rounds`."""
     data = chunk()
     if arithmetic == Rounded():
         found = nearest_again(data, labels, rounds)
@@ -190,8 +194,11 @@ def _assign(
 
 
 def _strays(data: Dataset, labels: Sequence[int], found: Sequence[int], centers: Centers) -> Strays:
-    """A point x is a stray if its margin |x - a|² - |x - b|² is above 0, a being its own center and
-    b the nearest. It then lies margin / 2|a - b| beyond their border. All this is in integers."""
+    """Find the strays among these points, computing exactly in integers.
+
+    Let a be the center of a point x, and b the nearest center. The point is a stray if its margin
+    |x - a|² - |x - b|² is above 0. It then lies margin / (2·|a - b|) beyond their border.
+    """
     strays, k, d = Strays(), len(centers), data.dimensions
     rows = [i for i, (a, b) in enumerate(zip(labels, found)) if a != b and centers[a]]
     if not rows:

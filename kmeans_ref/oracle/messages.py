@@ -1,4 +1,4 @@
-"""What is wrong with an answer, in words that a student can act on."""
+"""Say what is wrong with an answer, in words that a student can act on."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from .measures import Measures
 if TYPE_CHECKING:
     from .verdict import Verdict
 
-COORDINATES = 4  # that are shown of a point
+COORDINATES = 4  # A message shows at most this many coordinates of a point.
 NEEDS_K = "these labels do not show how many clusters were asked for; give k"
 NEEDS_START = "these rules can stop short of a fixed point; give the starting centers to be sure"
 MAY_END_EMPTY = "a right run can end with an empty cluster; give the starting centers to be sure"
@@ -34,7 +34,8 @@ def number(value: Number, digits: int = ALL_DIGITS) -> str:
 
 
 def point(row: Row, digits: int = ALL_DIGITS) -> str:
-    """
+    """Write a point as text.
+
     >>> point((2.0, 3.5)), point((7,)), point(range(9))
     ('(2, 3.5)', '7', '(0, 1, 2, 3, ...)')
     """
@@ -49,7 +50,7 @@ def points(rows: Sequence[Row], most: int = 12) -> str:
 
 
 def findings(verdict: Verdict) -> Iterator[str]:
-    """Each fault, and then what else the verdict rests on."""
+    """Yield a sentence for each fault, and then any other reason for the verdict."""
     if verdict.measures:
         yield from _faults(verdict.measures, verdict.faults)
     if verdict.passes:
@@ -64,7 +65,7 @@ def findings(verdict: Verdict) -> Iterator[str]:
 
 
 def _faults(m: Measures, faults: Sequence[Fault]) -> Iterator[str]:
-    """The worst few of each kind, and a count of the others."""
+    """Describe the worst few faults of each kind, and count the others."""
     centers = [fault for fault in faults if fault.kind == "mean"]
     yield from (_center(m, fault) for fault in centers[:WITNESSES])
     if len(centers) > WITNESSES:
@@ -95,7 +96,8 @@ def _label(m: Measures, fault: Fault) -> str:
     i, row = fault.where, m.problem.table.row(fault.where)
     pair = m.labels[i], fault.other
     gaps = [root(squared_distance(row, fault.centers[j])) for j in pair]
-    places = max(3 - floor(log10(abs(gaps[0] - gaps[1]) or 1e-300)), 2)  # enough to show that
+    # Show enough decimal places for the reader to see that the two distances differ.
+    places = max(3 - floor(log10(abs(gaps[0] - gaps[1]) or 1e-300)), 2)
     own, other = (
         f"cluster {m.answer.names[j]}, whose center "
         f"{point(tuple(round(float(x), places) for x in fault.centers[j]))} "

@@ -24,8 +24,8 @@ class Column(NamedTuple):
     values: Sequence[Number]
     total: Number
     weight: Number
-    old: Number  # the center's own coordinate
-    earlier_total: Number = 0  # over all the passes before this one
+    old: Number  # This is the center's coordinate before the update.
+    earlier_total: Number = 0  # This and the next are sums over all the earlier passes.
     earlier_weight: Number = 0
 
 
@@ -35,7 +35,7 @@ class Move(NamedTuple):
     number: int
     old: Centers
     new: Centers
-    variance: float  # of the data, averaged over its columns
+    variance: float  # This is the variance of the data, averaged over its columns.
 
 
 def nearest(point: Row, centers: Centers, distance: Callable[[Row, Row], Number] = dist) -> int:
@@ -56,20 +56,22 @@ class Way(NamedTuple):
 
     assign: Callable[[Row, Centers], int] = nearest
     update: Callable[[Column], Number] = mean
-    stop: Callable[[Move], bool] | None = None  # a reason to stop, besides "no center moved"
-    cap: int | None = None  # the most passes that it makes
-    creeps: bool = False  # its update depends on earlier passes, so it may never come to rest
+    stop: Callable[[Move], bool] | None = None  # It also stops when this test holds.
+    cap: int | None = None  # It makes at most this many passes.
+    # If true, the update depends on earlier passes, so the run may never rest.
+    creeps: bool = False
 
     @property
     def is_replayed(self) -> bool:
-        """Whether it may end short of rest, so that only a whole run shows where."""
+        """Return whether it may end short of rest, so that only a whole run shows where."""
         return bool(self.stop or self.cap or self.creeps)
 
 
-# Other ways to assign a point.
+# These functions assign a point wrongly.
 
 
 def _blocks(a: Row, b: Row) -> Number:
+    """Return the Manhattan distance, which counts city blocks."""
     return sum(map(fabs, map(sub, a, b)))
 
 
@@ -104,7 +106,7 @@ def _nearest_within(limit: float, point: Row, centers: Centers) -> int:
     return j if dist(point, centers[j]) < limit else 0
 
 
-# Other ways to update a center.
+# These functions update a center wrongly.
 
 
 def _counting(extra: float, column: Column) -> Number:
@@ -127,7 +129,7 @@ def _never_cleared(column: Column) -> Number:
     return (column.earlier_total + column.total) / (column.earlier_weight + column.weight)
 
 
-# Other reasons to stop.
+# These functions stop a run before it is at rest.
 
 
 def one_center_rests(move: Move) -> bool:
@@ -157,16 +159,17 @@ def _no_rise_in_all(sign: int, move: Move) -> bool:
 
 
 class Mistake(NamedTuple):
-    part: str | None  # assign, update or stop
+    part: str | None  # It is "assign", "update" or "stop", if the mistake lies in one of those.
     explanation: str
     ways: Sequence[Way] = ()
-    odds: float = 1  # below 1, it takes more evidence to name this mistake than the others
+    odds: float = 1  # If this is below 1, naming the mistake takes more evidence.
 
 
-# The axes that a distance may be limited to, and the numbers that people take for infinity.
+# A wrong distance may use only these axes, and people take these numbers for infinity.
 AXES = slice(-1), slice(1), slice(2), slice(3), slice(1, None)
 INFINITIES = *(10**power for power in range(2, 11)), 2**15, 2**31
-ROUNDINGS = "integer-means", "floor-means", "rounded-means"  # if several fit, the first is named
+# If several of these fit, the first is named.
+ROUNDINGS = "integer-means", "floor-means", "rounded-means"
 
 MISTAKES = {
     "manhattan": Mistake(

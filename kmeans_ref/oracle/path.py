@@ -1,4 +1,4 @@
-"""Lloyd's path from the given start, and how far every right program must share it."""
+"""Follow Lloyd's algorithm from the given start, and find where right programs may leave it."""
 
 from __future__ import annotations
 
@@ -23,33 +23,42 @@ class Path:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.trail: list[Centers] = [problem.initial or ()]  # and the centers after each pass
-        self.emptied: dict[int, int] = {}  # for each cluster that is ever empty, the first pass
-        self.end: Clustering[Number] | None = None  # unless the rules end in an error
+        # This holds the start, and then the centers after each pass.
+        self.trail: list[Centers] = [problem.initial or ()]
+        # This maps a cluster to the first pass that leaves it empty.
+        self.emptied: dict[int, int] = {}
+        self.end: Clustering[Number] | None = None  # It stays None if the rules end in an error.
         self._forks: dict[tuple[float, bool], int | None] = {}
 
         rules = problem.rules or Rules()
         scan = scan_for(problem.table.whole, problem.k, rules, accelerate=True)
-        with suppress(KMeansError):  # in which some rules end, on an empty cluster or an overflow
+        with suppress(KMeansError):  # Some rules raise this on an empty cluster or an overflow.
             for number, (centers, means, stop) in enumerate(passes(scan, self.trail[0], rules), 1):
                 problem.tell("lloyd", number, None)
                 self.trail.append(means)
-                if rules.empty == "farthest" or any(map(eq, centers, means)):  # else none is empty
+                # An empty cluster keeps its center unless the rules move it, so we look only in
+                # those two cases.
+                if rules.empty == "farthest" or any(map(eq, centers, means)):
                     for j in [j for j, mean in enumerate(scan.means(centers)) if mean is None]:
                         self.emptied.setdefault(j, number)
                 if stop:
                     self.end = conclude(scan, rules, number, centers, means, stop)
 
     def position(self, centers: Centers, allowance: Allowance, first: int) -> int | None:
-        """After how many passes, `first` or more, the run has these centers, in any order."""
+        """Return after how many passes, `first` or more, the run has these centers in any order."""
         numbers = range(first, len(self.trail))
         return next((i for i in numbers if _are_among(centers, self.trail[i], allowance)), None)
 
     def fork(self, allowance: Allowance) -> int | None:
-        """The first pass at which right programs may part ways: a near-tie or an empty cluster."""
+        """Return the first pass that has a near-tie or an empty cluster.
+
+        From that pass on, right programs may differ.
+        """
         key, rules = (allowance.unit, allowance.capped), self.problem.rules
         if key not in self._forks:
-            is_open = not rules or rules.empty == "farthest"  # which point that is may be a tie
+            # Rules settle what an empty cluster does, unless it takes the farthest point, for which
+            # several points may tie.
+            is_open = not rules or rules.empty == "farthest"
             empty = min(self.emptied.values(), default=None) if is_open else None
             states = self.trail[: (empty or len(self.trail)) - 1]
             tie = self._first_tie(states, allowance) if allowance.unit else None
@@ -57,7 +66,11 @@ class Path:
         return self._forks[key]
 
     def _first_tie(self, states: list[Centers], allowance: Allowance) -> int | None:
-        """A point is measured again only when the centers have moved enough to use up its lead."""
+        """Return the first pass in which some point is nearly tied between two centers.
+
+        A point's lead is how much nearer its best center is than the next, beyond rounding. To save
+        time, a point is measured again only when the centers have moved enough to use up its lead.
+        """
         points = self.problem.table.whole.points
         leads = [0.0] * len(points)
         for number, (centers, means) in enumerate(zip(states, self.trail[1:]), 1):
@@ -77,14 +90,17 @@ class Path:
         return None
 
     def _rules_decide(self, point: Row, close: list[Row]) -> bool:
-        """Given rules decide an exact tie; but scikit-learn shifts the data, which rounds it."""
+        """Return whether the tie is exact and the rules settle it.
+
+        Those of scikit-learn do not, because it shifts the data first, and that rounds the points.
+        """
         rules = self.problem.rules
         is_exact = len({squared_distance(point, center) for center in close}) == 1
         return rules is not None and rules.name != "sklearn" and is_exact
 
 
 def _are_among(centers: Centers, state: Centers, allowance: Allowance) -> bool:
-    """Whether each cluster that has points finds a center of its own in this state of the run."""
+    """Return whether each cluster with points matches a different center of this state."""
     free = list(state)
     for j in allowance.measures.filled:
         gaps = list(map(dist, repeat(centers[j]), free))

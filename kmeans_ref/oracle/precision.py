@@ -1,4 +1,4 @@
-"""How much rounding an answer has declared, or its numbers point to."""
+"""Describe how much a program rounds, as the user declares it or as its numbers suggest."""
 
 from __future__ import annotations
 
@@ -12,12 +12,15 @@ from ..figures import ALL_DIGITS, as_decimal
 from ..inputs import read_choice, read_whole
 from ..lloyd import Number
 
-# The most that one rounding moves 1.0.
+# This is the largest relative error of one rounding in each type.
 UNITS = {"float64": 2.0**-53, "float32": 2.0**-24, "float16": 2.0**-11}
-PACKING = {"float32": ("f", 1e38), "float16": ("e", 65504)}  # `struct`'s code, and what it holds
-COUT_DIGITS = 6  # what C++ and `%g` print. They drop zeros, so fewer digits may stand for six
-SINGLE_DIGITS = (7, 8, 9)  # a float32 is printed with these; any shorter number could be one
-LEAST_DIGITS = 3  # nobody prints fewer significant digits than this
+# These are each type's code in `struct`, and a size up to which it can hold a number.
+PACKING = {"float32": ("f", 1e38), "float16": ("e", 65504)}
+COUT_DIGITS = 6  # C++ and `%g` print six digits, or fewer if the last ones are zeros.
+# A float32 is printed with this many digits. Shorter numbers are no evidence, since any of them
+# could be a float32.
+SINGLE_DIGITS = (7, 8, 9)
+LEAST_DIGITS = 3  # No program is taken to print fewer significant digits than this.
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,8 @@ class Precision:
     name: str = "float64"
     digits: int | None = None
     significant: int | None = None
-    guessed: bool = field(default=False, compare=False)  # so a number is held to all it shows
+    # If the digits are only our guess, a number must be right in all the digits that it shows.
+    guessed: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         read_choice(self.name, "precision", UNITS)
@@ -41,29 +45,31 @@ class Precision:
         return UNITS[self.name]
 
     def printing(self, value: Number) -> float:
-        """The most that printing can have moved a number that now reads `value`."""
+        """Return the most that printing can have moved a number that now reads `value`."""
         places = [] if self.digits is None else [self.digits]
         if self.significant is not None and value:
             places.append(self.significant - 1 - as_decimal(value).adjusted())
         if not places:
             return 0.0
         last = max(min(places), _shown(value)[1]) if self.guessed else min(places)
-        return float(f"5.000001e{-last - 1}") + ulp(value)  # reading it back rounds once more
+        return float(f"5.000001e{-last - 1}") + ulp(value)  # Reading it back rounds once more.
 
     def looser(self, centers: Sequence[Number], inertia: Number | None) -> list[Precision]:
-        """What a program may have failed to declare, the likeliest first. Its centers and its
-        inertia may be printed to different digits."""
+        """Return the precisions that the user may have forgotten to declare, the likeliest first.
+
+        The centers and the inertia may be printed to different numbers of digits.
+        """
         parts = [[*centers, inertia], centers, [inertia]] if inertia else [centers]
         return list(dict.fromkeys(p for part in parts if part for p in self.suggested_by(part)))
 
     def suggested_by(self, values: Sequence[Number]) -> Iterator[Precision]:
-        """Looser precisions that these numbers point to: few digits, or a narrower type."""
+        """Yield what these numbers suggest: that they have fewer digits, or a narrower type."""
         significant, digits = map(max, zip((0, 0), *(_shown(x) for x in values if x < inf)))
         if self.digits is None and self.significant is None:
             guess = replace(self, guessed=True)
             if significant <= ALL_DIGITS:
                 yield replace(guess, significant=max(significant, COUT_DIGITS))
-            if 0 < digits < ALL_DIGITS - 1:  # whole numbers point to integer division instead
+            if 0 < digits < ALL_DIGITS - 1:  # Whole numbers suggest integer division instead.
                 yield replace(guess, digits=digits)
             if digits > 0 and LEAST_DIGITS <= significant < COUT_DIGITS:
                 yield replace(guess, significant=significant)
@@ -73,7 +79,7 @@ class Precision:
                     yield replace(self, name=name)
 
     def __str__(self) -> str:
-        """The options that declare this precision."""
+        """Return the options that declare this precision."""
         options = {
             "--precision": None if self.name == "float64" else self.name,
             "--digits": self.digits,
@@ -83,13 +89,13 @@ class Precision:
 
 
 def _shown(value: Number) -> tuple[int, int]:
-    """Its significant digits, and its decimal places."""
+    """Return how many significant digits and how many decimal places the value has."""
     _, digits, exponent = as_decimal(value).normalize(Context(prec=40)).as_tuple()
     return len(digits), -int(exponent)
 
 
 def _is_held_by(name: str, value: Number) -> bool:
-    """Whether the value is one of this type, in full or as a float32 is printed."""
+    """Return whether the value is one of this type, in full or as a float32 is printed."""
     code, largest = PACKING[name]
     held = unpack(code, pack(code, value))[0] if -largest <= value <= largest else 0.0
     return value in (held, *(float(f"{held:.{count}g}") for count in SINGLE_DIGITS))

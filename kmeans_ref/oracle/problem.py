@@ -1,4 +1,7 @@
-"""What a program was asked. Its points are read a chunk at a time, so they need not fit memory."""
+"""Hold what a program was asked: the points, k, the start and the rules.
+
+The points are read a chunk at a time, so they need not fit in memory.
+"""
 
 from __future__ import annotations
 
@@ -23,15 +26,19 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 T = TypeVar("T")
-Chunk = Callable[[], Dataset]  # some rows on their way to a worker, which calls it to read them
+Chunk = Callable[[], Dataset]  # A worker calls a chunk to read its rows.
 
-CHUNK = 2**19  # values at a time, which take some tens of megabytes as Python's numbers
-LEAST_ROWS = 256  # in a chunk of very wide rows, so that merging its sums is not most of the work
+CHUNK = 2**19  # A chunk has this many values, which take some tens of megabytes in Python.
+# A chunk has at least this many rows, so that merging its sums is not most of the work.
+LEAST_ROWS = 256
 
 
 @dataclass(frozen=True)
 class ChunkedTable:
-    """Points and their weights: in a list, a NumPy array or a .npy file."""
+    """Points and their weights, from a list, a NumPy array or a .npy file.
+
+    `cut(a, b)` returns the chunk that holds the rows from a up to b.
+    """
 
     count: int
     dimensions: int
@@ -91,7 +98,7 @@ def _flat(array: Array) -> Iterable[Number]:
 
 
 def _is_large_array(points: object) -> bool:
-    """Whether it is a plain NumPy array of numbers, too large to turn into lists at once."""
+    """Return whether it is a plain NumPy array of numbers, too large to turn into lists at once."""
     plain = type(points).__name__ in ("ndarray", "memmap") and getattr(points, "ndim", 0) == 2
     kind = getattr(getattr(points, "dtype", None), "char", "O")
     return plain and kind in "efdbhilqBHILQ" and getattr(points, "size", 0) > CHUNK
@@ -112,33 +119,37 @@ def _checked(
 
 
 def exactly(rules: Rules | None) -> Arithmetic:
-    """The arithmetic of the rules, less any rounding but that of a mean."""
+    """Return the arithmetic of the rules, changed so that it rounds nothing but a finished mean."""
     return rules.arithmetic if rules and not isinstance(rules.arithmetic, Rounded) else Rounded()
 
 
 @dataclass(frozen=True)
 class Problem:
     table: ChunkedTable
-    k: int  # 0, if only the answer can tell
+    k: int  # It is 0 if k was not given and must be taken from the answer.
     initial: Centers | None = None
-    rules: Rules | None = None  # None admits every convention
+    rules: Rules | None = None  # Without rules, every right convention is accepted.
     executor: Executor | None = None
     progress: Listener | None = None
-    row_numbers: Sequence[int] | None = None  # for messages, where a table's rows were dropped
+    # If rows of the table were dropped, messages cite the others by these numbers.
+    row_numbers: Sequence[int] | None = None
 
     @property
     def size(self) -> int:
-        """The work of one pass."""
+        """Return n·k·d, which measures the work of one pass."""
         return self.table.count * min(self.k, self.table.count) * self.table.dimensions
 
     @cached_property
     def path(self) -> Path:
-        """Lloyd's run from the start, if there is one. It serves every answer to this problem."""
+        """Return Lloyd's run from the start.
+
+        It is made once and serves every answer to this problem.
+        """
         return Path(self)
 
     @cached_property
     def magnitude(self) -> float:
-        """The mean length of a point."""
+        """Return the mean length of a point."""
         return sum(length(point) / self.table.count for point in self.table.whole.doubles)
 
     @property
@@ -148,7 +159,7 @@ class Problem:
     def over_chunks(
         self, stage: str, job: Callable[[Chunk, Sequence[int]], T], labels: Sequence[int]
     ) -> Iterator[tuple[int, T]]:
-        """The first row of each chunk, and what the job makes of the chunk and its labels."""
+        """Run the job on each chunk and its labels. Yield the chunk's first row and the result."""
         step = max(CHUNK // self.table.dimensions, LEAST_ROWS)
         firsts = range(0, self.table.count, step)
         tasks = [(self.table.cut(i, i + step), labels[i : i + step]) for i in firsts]
@@ -164,7 +175,7 @@ class Problem:
 
 
 def _do(job: Callable[[Chunk, Sequence[int]], T], task: tuple[Chunk, Sequence[int]]) -> T:
-    """A task is one argument, because the `map` of a `multiprocessing.Pool` takes no more."""
+    """Run a job on a pair, since the `map` of a `multiprocessing.Pool` passes only one argument."""
     return job(*task)
 
 
@@ -176,12 +187,12 @@ def pose(
     weights: object = None,
     rules: str | Rules | None = None,
 ) -> Problem:
-    """Check the question."""
+    """Validate the points, k, start, weights and rules, and return them as a problem."""
     given = None if rules is None else Rules.named(rules)
     read = exactly(given).read
     table = ChunkedTable.of(points, weights, read)
     k = None if k is None else read_whole(k, "k")
     start = None if initial is None else read_centers(initial, table.cut(0, 1)(), read, k=k)
     if start:
-        ChunkedTable.holding(Dataset.of(start))  # which refuses what no double can hold
+        ChunkedTable.holding(Dataset.of(start))  # This refuses a number too large for a double.
     return Problem(table, k or len(start or ()), start, given)

@@ -1,4 +1,4 @@
-"""What `check` returns."""
+"""Define the report that `check` returns."""
 
 from __future__ import annotations
 
@@ -23,18 +23,22 @@ class Report:
     verdict: str
     causes: tuple[str, ...] = ()
     findings: tuple[str, ...] = ()
-    moved: float | None = None  # the share of labels that one more pass would change
-    drift: float | None = None  # how far off the worst center or label is, in spreads
-    gain: float | None = None  # the share of the inertia that one more pass would remove
-    unchecked_from: int | None = None  # the pass at which right programs may leave Lloyd's path
+    moved: float | None = None  # One more pass would change this share of the labels.
+    drift: float | None = None  # The worst center or label is off by this many spreads.
+    gain: float | None = None  # One more pass would remove this share of the inertia.
+    unchecked_from: int | None = None  # From this pass on, right programs may leave Lloyd's path.
     allow_early: bool = False
-    count: int = 0  # of the points
-    k: int = 0  # 0, if only a malformed answer could have told
-    near_rest: bool = False  # whether the answer is early, or imprecise and could as well be early
+    count: int = 0  # This is the number of points.
+    k: int = 0  # It is 0 if k was not given and the answer is malformed.
+    # It is true of an early answer, and of an imprecise one that is near rest.
+    near_rest: bool = False
 
     @property
     def ok(self) -> bool:
-        """Whether it is a pass, or near rest where that is allowed. This is its truth value too."""
+        """Return whether the answer passes, or is near rest under `allow_early`.
+
+        `bool(report)` gives the same.
+        """
         return self.verdict == "pass" or (self.allow_early and self.near_rest)
 
     def __bool__(self) -> bool:

@@ -1,4 +1,4 @@
-"""The mistakes that leave a sign in the answer itself, so that no run has to be replayed."""
+"""Recognize the mistakes that leave a sign in the answer itself, so that no run is replayed."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from math import dist, hypot, inf, isclose, sqrt
 from operator import mul
 
 from ..exact import root
-from .clue import WHOLE, Clue
+from .clue import Clue, fits_in_memory
 from .measures import Measures
 from .mistakes import Way
 from .verdict import HALVES, Verdict, decide, went_to_origin
@@ -19,17 +19,22 @@ MOST = 2 / 3  # A sign names the cause if this share of the wrong answers shows 
 
 
 def first_sign(wrong: Sequence[Verdict]) -> tuple[str, ...]:
-    """The first mistake whose sign is in most of these answers, if there is one."""
+    """Return the first mistake whose sign is in most of these answers, if there is one."""
     for name, sign in SIGNS.items():
         shown = [v for v in wrong if v.measures and sign(v, v.measures)]
-        needed = len(wrong) if name == "hartigan" else MOST * len(wrong)  # Others pass by chance.
+        # Other mistakes often pass Hartigan's test by chance, so every answer must pass it.
+        needed = len(wrong) if name == "hartigan" else MOST * len(wrong)
         if shown and len(shown) >= needed:
             return (name,)
     return ()
 
 
 def nan_spreads(verdict: Verdict, m: Measures) -> bool:
-    """A center with points is NaN; or several are, and the one that is left has every point."""
+    """Return whether a NaN center has spoiled the others.
+
+    Either a cluster with points has a NaN center, or there are three or more centers and all but
+    one are NaN.
+    """
     centers = m.answer.centers
     if not centers:
         return False
@@ -39,22 +44,25 @@ def nan_spreads(verdict: Verdict, m: Measures) -> bool:
 
 
 def empty_at_origin(verdict: Verdict, m: Measures) -> bool:
-    """A center with no points is at 0. An unknown start may be there, but only among the points."""
+    """Return whether the program moved an empty cluster's center to 0.
+
+    An unknown start could have put it there, so then 0 must lie outside the range of the points.
+    """
     if not went_to_origin(m):
         return False
     if verdict.problem.initial:
         return True
-    columns = verdict.problem.table.whole.columns() if _fits_in_memory(verdict) else []
+    columns = verdict.problem.table.whole.columns() if fits_in_memory(verdict.problem) else []
     return any(min(xs) > 0 or max(xs) < 0 for xs in columns)
 
 
 def _other_ties(ties: str, verdict: Verdict, m: Measures) -> bool:
-    """The answer is right if the given rules send their ties the other way."""
+    """Return whether the answer would be right if the rules sent ties the other way."""
     rules = verdict.problem.rules
     if (
         not rules
         or rules.ties == ties
-        or not (verdict.problem.initial and _fits_in_memory(verdict))
+        or not (verdict.problem.initial and fits_in_memory(verdict.problem))
     ):
         return False
     flipped = replace(rules, ties="last" if ties == "last" else "first")
@@ -63,15 +71,19 @@ def _other_ties(ties: str, verdict: Verdict, m: Measures) -> bool:
 
 
 def _off_path(verdict: Verdict, m: Measures) -> bool:
-    """It is a fixed point, and not merely Lloyd's own in another order."""
+    """Return whether the answer is a fixed point other than Lloyd's own, in any order."""
     if verdict.broken != {"path"}:
         return False
     return not Clue(verdict.problem, m, verdict.precision).is_on_the_way()
 
 
 def _no_move_pays(verdict: Verdict, m: Measures) -> bool:
-    """Hartigan's test, which counts that moving a point also moves both means."""
-    if not (_off_path(verdict, m) and _fits_in_memory(verdict) and all(m.weights)):
+    """Return whether no single point can change cluster and lower the inertia.
+
+    This is Hartigan's test. Unlike Lloyd's, it takes into account that moving a point also moves
+    both means.
+    """
+    if not (_off_path(verdict, m) and fits_in_memory(verdict.problem) and all(m.weights)):
         return False
     data, sizes = verdict.problem.table.whole, list(map(float, m.weights))
     factors = [sqrt(size / (size + 1)) for size in sizes]
@@ -84,13 +96,17 @@ def _no_move_pays(verdict: Verdict, m: Measures) -> bool:
 
 
 def _never_moved(verdict: Verdict, m: Measures) -> bool:
-    """The centers are the start. An unknown start is k of the points; but a program that moves
-    each center to the point nearest its mean returns points too, so one must not be that point."""
+    """Return whether the centers are still the starting ones.
+
+    If the start is unknown, the sign is that every center is one of the points. A program that
+    moves each center to the point nearest its mean also returns points, so at least one center must
+    not be that nearest point.
+    """
     if "mean" not in verdict.broken:
         return False
     if verdict.problem.initial:
         return Clue(verdict.problem, m, verdict.precision).is_at(verdict.problem.initial)
-    if not _fits_in_memory(verdict):
+    if not fits_in_memory(verdict.problem):
         return False
     points = verdict.problem.table.whole.doubles
     if not Clue(verdict.problem, m, verdict.precision).is_at(tuple(points)):
@@ -101,7 +117,7 @@ def _never_moved(verdict: Verdict, m: Measures) -> bool:
 
 
 def _stale_labels(verdict: Verdict, m: Measures) -> bool:
-    """The centers are those at which Lloyd rests, and the labels are those of an earlier pass."""
+    """Return whether the centers are Lloyd's last ones, but the labels are from an earlier pass."""
     if not (verdict.problem.initial and verdict.broken >= HALVES):
         return False
     clue, (*earlier, last) = Clue(verdict.problem, m, verdict.precision), verdict.problem.path.trail
@@ -109,11 +125,11 @@ def _stale_labels(verdict: Verdict, m: Measures) -> bool:
 
 
 def _not_squared(verdict: Verdict, m: Measures) -> bool:
-    """The inertia is the sum or the mean of the distances, or the root of the true one."""
+    """Return whether the inertia is the sum or mean of the distances, or the true one's root."""
     if verdict.broken != {"inertia"}:
         return False
     values = [root(m.inertia)]
-    if _fits_in_memory(verdict):
+    if fits_in_memory(verdict.problem):
         data = verdict.problem.table.whole
         gaps = [dist(x, m.centers[j] or x) for x, j in zip(data.doubles, m.labels)]
         total = sum(map(mul, gaps, data.weights or repeat(1)))
@@ -133,11 +149,6 @@ def _states_inertia(verdict: Verdict, m: Measures, value: float) -> bool:
     blur = max(hypot(*map(precision.printing, m.centers[j])) for j in m.filled)
     printed = precision.printing(stated) + len(m.labels) * blur
     return isclose(stated, value, rel_tol=sqrt(precision.unit), abs_tol=printed)
-
-
-def _fits_in_memory(verdict: Verdict) -> bool:
-    table = verdict.problem.table
-    return table.count * table.dimensions <= WHOLE
 
 
 SIGNS: dict[str, Callable[[Verdict, Measures], bool]] = {

@@ -1,4 +1,7 @@
-"""A stored result says some things twice. A pass needs them to agree."""
+"""Check that a stored result agrees with itself.
+
+Its sizes must match its labels, and its centers must match its scaled centers.
+"""
 
 from __future__ import annotations
 
@@ -12,6 +15,7 @@ from .report import Report
 
 
 def with_slips(report: Report, stored: Stored) -> Report:
+    """Turn an accepted report into "wrong" if the stored result contradicts itself."""
     slips = tuple(_slips(stored)) if report.ok else ()
     return replace(report, verdict="wrong", findings=slips, near_rest=False) if slips else report
 

@@ -1,4 +1,8 @@
-"""Centers alone do not say whose a point is that lies about as near to two of them."""
+"""Try other ways to break near-ties, for an answer that has centers but no labels.
+
+A point that is about equally near to two centers may have joined either, and the means depend on
+which.
+"""
 
 from __future__ import annotations
 
@@ -9,23 +13,24 @@ from math import dist, prod
 from ..lloyd import Row
 from .allowance import Allowance, length
 
-LARGEST = 2_000_000  # n·k·d, up to which looking for near-ties takes about a second
-WORK = 200_000  # n·k·d over all the ways that are tried, which takes about as long
-WAYS = 64  # at most, which is every way to break six ties
+LARGEST = 2_000_000  # Up to this n·k·d, looking for near-ties takes about a second.
+WORK = 200_000  # All the ways that are tried may cost this much n·k·d, or about a second too.
+WAYS = 64  # No more ways are tried than this, which covers six ties.
 
 
 class Ties:
-    """The near-tied points of an answer, if breaking their ties otherwise could mend it."""
+    """The near-tied points of an answer. It keeps none if they could not explain the error."""
 
     def __init__(self, allowance: Allowance) -> None:
         self.measures = m = allowance.measures
-        self.options: dict[Row, list[int]] = {}  # equal points go the same way
+        # This maps each tied point to the clusters that it may join. Equal points go the same way.
+        self.options: dict[Row, list[int]] = {}
         self.tried = min(WAYS, WORK // m.problem.size)
         if m.problem.size > LARGEST:
             return
         data, placed = m.problem.table.whole, [j for j, center in enumerate(m.centers) if center]
         printing = list(map(length, allowance.printing))
-        pull = 0.0  # the most that the tied points add to any cluster's sum of w·(x - center)
+        pull = 0.0  # This bounds what the tied points add to any cluster's sum of w·(x - center).
         for i, point in enumerate(data.doubles):
             gaps = {j: dist(point, m.centers[j]) for j in placed}
             reach = allowance.reach(point, min(gap + printing[j] for j, gap in gaps.items()))
@@ -35,11 +40,12 @@ class Ties:
                 pull += reach * (data.weights[i] if data.weights else 1)
         for j in m.filled:
             error = m.shifts[j] - printing[j] - length(allowance.blurs[j])
-            if error > 0 and m.weights[j] > 2 * pull / error:  # twice, to be on the safe side
+            # If the tied points cannot move this mean by even half its error, no way can mend it.
+            if error > 0 and m.weights[j] > 2 * pull / error:
                 self.options = {}
 
     def labellings(self) -> Iterator[list[int]]:
-        """Every tie to the last center, and then the other ways, as far as they are tried."""
+        """Yield labels with every tie sent to the last center, then up to `tried` other ways."""
         if self.options:
             m, options = self.measures, self.options.values()
             for way in [tuple(map(max, options)), *islice(product(*options), self.tried)]:
@@ -48,5 +54,5 @@ class Ties:
 
     @property
     def are_too_many(self) -> bool:
-        """Whether some ways are left untried."""
+        """Return whether some ways are left untried."""
         return bool(self.options) and prod(map(len, self.options.values())) > self.tried

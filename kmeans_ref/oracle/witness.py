@@ -1,4 +1,4 @@
-"""`fast/` measures an answer. Before it is accused, `lloyd.py` works out the witness again."""
+"""Confirm an answer's worst faults with `lloyd.py`, so that a bug in `fast/` blames no one."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from .allowance import Fault
 from .measures import Measures
 from .problem import Chunk
 
-Cell = tuple[int, int]  # a cluster and a column
-Member = tuple[Number, Number]  # a row's value in that column, and its weight
+Cell = tuple[int, int]  # A cell is a cluster and a column.
+Member = tuple[Number, Number]  # A member is a row's value in that column, and its weight.
 
 
 def is_confirmed(m: Measures, faults: Sequence[Fault]) -> bool:
-    """Whether `lloyd.py` agrees about the worst center, and about the worst label."""
+    """Return whether `lloyd.py` agrees about the worst center, and about the worst label."""
     worst = {fault.kind: fault for fault in reversed(faults)}
     center, label = worst.get("mean"), worst.get("nearest")
     cells = [(center.where, center.other)] if center else []
@@ -25,7 +25,9 @@ def is_confirmed(m: Measures, faults: Sequence[Fault]) -> bool:
         own, other = (label.centers[j] for j in pair)
         if nearest(m.problem.table.row(label.where), [own, other]) == 0:
             return False
-        if not center:  # then it was held against means, which are checked where they differ most
+        # The label was judged against two means, so confirm those in the column where they differ
+        # most.
+        if not center:
             apart = [abs(float(a) - float(b)) for a, b in zip(own, other)]
             cells = [(j, apart.index(max(apart))) for j in pair if m.weights[j]]
     return not cells or _are_means(m, cells)
