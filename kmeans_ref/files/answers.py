@@ -44,14 +44,16 @@ def read_center_file(path: str, columns: Sequence[str], arithmetic: Arithmetic) 
 def read_label_file(path: str, count: int) -> list[str]:
     """Read a label from the last cell of each line, or all the labels from a single line.
 
-    If there is one line more than `count`, the first is taken for a header.
+    If there is one line more than `count`, the first is taken for a header, unless it is a number.
+    The number 0 may still be a header, since pandas writes that above a column with no name.
     """
     lines = [line.removeprefix("\ufeff") for line in read_lines(path, "utf-8") if line.strip()]
     if len(lines) == 1 < count:
         return re.findall(r"[^\s,;\[\]]+", lines[0])
     separator = next((mark for mark in "\t;," if mark in "".join(lines[-1:])), ONE_COLUMN)
     words = [tidy(cells[-1]) for cells in split(lines, separator) if cells]
-    return words[1:] if len(words) - 1 == count else words
+    has_header = len(words) - 1 == count and (words[0] == "0" or not WHOLE.fullmatch(words[0]))
+    return words[1:] if has_header else words
 
 
 def numbered(labels: Sequence[object], has_centers: bool) -> tuple[list[object], list[str]]:

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from kmeans_ref import KMeansError, Rules
-from kmeans_ref.files.answers import read_center_file
+from kmeans_ref.files.answers import read_center_file, read_label_file
 from kmeans_ref.files.labelled import labelled
 
 from .test_lines import lines
@@ -110,3 +110,9 @@ def test_a_file_that_is_no_text_table_is_called_so(read, content):
 def test_a_label_follows_a_tab_where_tabs_align_the_columns(read):
     sheet = read("x\ty\n1\t2\n3\t\t4\n5\t6\n").sheet
     assert labelled(sheet, [0, 1, 1])[0] == b"x\ty\tcluster\n1\t2\t0\n3\t\t4\t1\n5\t6\t1\n"
+
+
+@pytest.mark.parametrize("first, kept", [("cluster", 2), ("0", 2), ("1", 3)])
+def test_one_label_too_many_is_no_header(first, kept, tmp_path):
+    (tmp_path / "labels").write_text(f"{first}\n0\n1\n")
+    assert len(read_label_file(str(tmp_path / "labels"), count=2)) == kept
