@@ -36,7 +36,7 @@ __all__ = [
     "steps",
 ]
 
-# These load on first use, so that importing the package costs little more than its core.
+# Each of these names is imported from its module on first use, so the package starts quickly.
 _LAZY = {
     "Choice": "search.choose",
     "choose": "search.choose",

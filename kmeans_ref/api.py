@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Literal, overload
+from typing import Literal, SupportsIndex, overload
 
 from .clustering import Clustering, Step, run, trace
 from .clustering.result import unscaled
@@ -13,6 +13,7 @@ from .clustering.scaling import Scaling, read_scaling
 from .dataset import Dataset
 from .inputs import (
     MAX_RESTARTS,
+    AnyExecutor,
     Listener,
     Points,
     Weights,
@@ -30,20 +31,20 @@ from .search.distinct import Distinct
 from .search.find import run_all, search
 from .search.seeding import STARTS
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
 Start = Literal["k-means++", "random"]
+# Under these rules a result holds floats. The overloads below tell a type checker so.
 InDoubles = Literal["default", "plane-tutorial", "r", "scipy", "sklearn"]
 
 
 @overload
 def kmeans(
     points: Points,
-    k: int | None = None,
+    k: SupportsIndex | None = None,
     *,
     initial: Points | Start | None = None,
-    rules: InDoubles = "default",
+    rules:
+    # Under these rules a result holds floats. The overloads below tell a type checker so.
+    InDoubles = "default",
     weights: Weights | None = None,
     standardize: bool = False,
     normalize: bool = False,
@@ -53,13 +54,13 @@ def kmeans(
     refine: bool = True,
     max_iterations: int | None = None,
     accelerate: bool = True,
-    executor: Executor | None = None,
+    executor: AnyExecutor | None = None,
     progress: Listener | None = None,
 ) -> Clustering[float]: ...
 @overload
 def kmeans(
     points: Points,
-    k: int | None = None,
+    k: SupportsIndex | None = None,
     *,
     initial: Points | Start | None = None,
     rules: str | Rules,
@@ -72,12 +73,12 @@ def kmeans(
     refine: bool = True,
     max_iterations: int | None = None,
     accelerate: bool = True,
-    executor: Executor | None = None,
+    executor: AnyExecutor | None = None,
     progress: Listener | None = None,
 ) -> Clustering[Number]: ...
 def kmeans(
     points: Points,
-    k: int | None = None,
+    k: SupportsIndex | None = None,
     *,
     initial: Points | Start | None = None,
     rules: str | Rules = "default",
@@ -90,7 +91,7 @@ def kmeans(
     refine: bool = True,
     max_iterations: int | None = None,
     accelerate: bool = True,
-    executor: Executor | None = None,
+    executor: AnyExecutor | None = None,
     progress: Listener | None = None,
 ) -> Clustering[Number]:
     """Find k good clusters or, given `initial` centers, run plain Lloyd from exactly there.
@@ -135,7 +136,10 @@ def kmeans(
 
 
 def check_rules(rules: Rules, kind: type[Scaling] | None, searches: bool, dashes: str = "") -> None:
-    """Refuse what these rules cannot do. A command gives the `dashes` that begin its options."""
+    """Refuse a scaling or a search that these rules cannot do.
+
+    The command line passes `dashes="--"`, so that the message names its options as they are typed.
+    """
     if kind and rules.name != "default":
         default = "--rules default" if dashes else 'rules="default"'
         raise KMeansError(f"{dashes}{kind.option} rounds, so it works under {default} only")
@@ -148,7 +152,13 @@ def check_rules(rules: Rules, kind: type[Scaling] | None, searches: bool, dashes
 
 @overload
 def steps(
-    points: Points, initial: Points, *, rules: InDoubles = "default", weights: Weights | None = None
+    points: Points,
+    initial: Points,
+    *,
+    rules:
+    # Under these rules a result holds floats. The overloads below tell a type checker so.
+    InDoubles = "default",
+    weights: Weights | None = None,
 ) -> Iterator[Step[float]]: ...
 @overload
 def steps(
@@ -161,7 +171,7 @@ def steps(
     rules: str | Rules = "default",
     weights: Weights | None = None,
 ) -> Iterator[Step[Number]]:
-    """Run plain Lloyd from `initial`, one Step for each pass, the confirming one included.
+    """Run plain Lloyd from `initial`, and yield each pass, even a last one that changes nothing.
 
     >>> [step.inertia for step in steps([0, 2, 3, 9], initial=[0, 2])]
     [28.666666666666668, 20.0, 4.666666666666667, 4.666666666666667]

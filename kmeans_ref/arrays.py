@@ -1,6 +1,6 @@
 """Other packages' arrays and frames as plain lists, without importing those packages.
 
-They are told apart by their methods, which have no common type: hence `Any`.
+Each kind is recognized by the methods that it has. The kinds share no type, so they are `Any` here.
 """
 
 from __future__ import annotations
@@ -8,32 +8,37 @@ from __future__ import annotations
 from math import prod
 from typing import Any
 
-MAX_CELLS = 20_000_000
+MAX_CELLS = 20_000_000  # A sparse matrix is made dense, and a larger one could fill the memory.
 
 
 def is_array(given: object) -> bool:
     """Whether this is an array, a series, a frame or a sparse matrix."""
-    return (_has(given, "__array__") or _has(given, "toarray")) and getattr(given, "ndim", 1) > 0
+    return (_has(given, "__array__") or is_sparse(given)) and getattr(given, "ndim", 1) > 0
+
+
+def is_sparse(given: object) -> bool:
+    return _has(given, "toarray")
 
 
 def as_list(array: Any) -> list[object]:
-    """Its rows, or its cells if it is flat. A missing or masked cell becomes None or NaN."""
-    # A frame's `__array__` would give all columns one type, and round large integers.
+    """List an array's rows, or its cells if it is flat. A missing cell becomes None or NaN."""
+    # Frames are read by their own methods, because `__array__` would give all columns one type,
+    # and so round large integers.
     if _has(array, "itertuples"):  # pandas
         return list(array.itertuples(index=False, name=None))
     if _has(array, "iter_rows"):  # polars
         return list(array.iter_rows())
     if _has(array, "itercolumns"):  # pyarrow
         return list(zip(*map(as_list, array.itercolumns())))
-    for method in ("to_list", "to_pylist"):  # their columns, which need no NumPy
+    for method in ("to_list", "to_pylist"):  # These read a single column without NumPy.
         if _has(array, method):
             return list(getattr(array, method)())
 
-    if _has(array, "toarray"):
+    if is_sparse(array):
         if prod(array.shape) > MAX_CELLS:
             raise ValueError(f"made dense, it has over {MAX_CELLS:,} cells; use fewer columns")
         array = array.toarray()
-    elif not _has(array, "tolist"):  # where there is one, it keeps a mask
+    elif not _has(array, "tolist"):  # `tolist` is preferred, as `__array__` drops a mask.
         array = array.__array__()
     if holds_times(array):
         raise ValueError("it holds dates or durations; turn them into numbers, in your own unit")
@@ -49,17 +54,17 @@ def reshape_advice(shape: tuple[int, ...]) -> str:
 
 
 def holds_times(array: object) -> bool:
-    """NumPy's `tolist` would pass these off as integers."""
+    """Whether it holds dates or durations, which NumPy's `tolist` may turn into integers."""
     dtype: Any = getattr(array, "dtype", None)
     fields = [dtype[name] for name in getattr(dtype, "names", None) or ()]
     return any(getattr(part, "kind", None) in ("m", "M") for part in [dtype, *fields])
 
 
 def column_names(table: Any) -> list[str]:
-    """The names of its columns, if text names them all."""
+    """The names of a table's columns, or an empty list unless every name is a string."""
     if not is_array(table):
         return []
-    if _has(table, "column_names"):  # pyarrow, whose `columns` are the data
+    if _has(table, "column_names"):  # In pyarrow, `columns` holds the data and not the names.
         names = table.column_names
     elif _has(table, "columns"):
         names = table.columns
@@ -71,5 +76,8 @@ def column_names(table: Any) -> list[str]:
 
 
 def _has(given: object, name: str) -> bool:
-    """Ask the class, since pandas and xarray also answer to the names of their columns."""
+    """Whether its class has this attribute.
+
+    The object itself is not asked, because pandas and xarray show each column as an attribute.
+    """
     return hasattr(type(given), name)

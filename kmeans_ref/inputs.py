@@ -1,4 +1,4 @@
-"""What callers hand in, checked here, once. Everything inside trusts it."""
+"""Checks on the arguments that callers give. The rest of the package relies on these checks."""
 
 from __future__ import annotations
 
@@ -39,16 +39,22 @@ class Sparse(Protocol):
     def toarray(self) -> object: ...
 
 
+class DaskClient(Protocol):
+    def get_executor(self) -> Executor: ...
+
+
+AnyExecutor = Union["Executor", DaskClient]
 Weights = Union[Iterable[SupportsFloat], SupportsArray]
 Points = Union[Weights, Iterable[Iterable[SupportsFloat]], Sparse]
 Reader = Callable[[Number], Number]
 
-MAX_EXPONENT = 1000  # of a decimal: 1e999999999 would take hours to write out as a fraction
-MAX_RESTARTS = 1_000_000
+# A Decimal is read as a fraction, and to write out 1e999999999 as one would take hours.
+MAX_EXPONENT = 1000
+MAX_RESTARTS = 1_000_000  # A larger number is surely a slip, and would seem to hang.
 
 
 class Progress(NamedTuple):
-    """In this `stage`, `done` units of `total` are finished. Lloyd cannot know its total."""
+    """In this `stage`, `done` units of `total` are finished. `total` is None if it is unknown."""
 
     stage: str
     done: int
@@ -67,7 +73,7 @@ class _Brief(reprlib.Repr):
 
 
 def brief(value: object) -> str:
-    """Any value, for a message. `repr` can fill a screen, and refuses a long integer.
+    """Write any value briefly, for a message. `repr` can fill a screen, or fail on a long integer.
 
     >>> brief([7**6000, "a"])
     "[about 3.87e+5070, 'a']"
@@ -78,7 +84,7 @@ def brief(value: object) -> str:
 def read_data(
     points: object, weights: object = None, read: Reader = float, name: str = "points"
 ) -> Dataset:
-    """Check points, and weights unless they are None. `read` is that of the rules' arithmetic."""
+    """Check the points and any weights. `read` converts each number to the kind that is wanted."""
     values, d = read_points(points, read, name)
     if weights is not None and isinstance(points, Set):
         raise KMeansError(f"{name} is a set, which has no order to match the weights; give a list")
@@ -106,7 +112,7 @@ def read_points(
 ) -> tuple[list[Number], int]:
     """Return every coordinate, row after row, and the number of dimensions.
 
-    If there is a `fill`, it has for each column the value that stands for a gap.
+    If `fill` is given, a missing value is replaced by the entry of `fill` for its column.
     """
     if is_array(points) and len(shape := tuple(getattr(points, "shape", ()))) > 2:
         raise KMeansError(f"{name} has the shape {shape}; {reshape_advice(shape)}")
@@ -150,7 +156,7 @@ def read_rows(
 
 
 def read_names(points: object, known: Sequence[str] = (), name: str = "points") -> list[str]:
-    """A frame's column names. If some are `known`, it must have those, in that order."""
+    """Return a frame's column names, if it has any. They must match any `known` names, in order."""
     names = column_names(points)
     if names and known and names != list(known):
         raise KMeansError(
@@ -174,7 +180,7 @@ def read_weights(weights: object, read: Reader, count: int) -> list[Number]:
 
 
 def read_whole(value: object, name: str, least: int = 1, most: int = 10**100) -> int:
-    """Return a count, such as k. It is small enough to be written into a message."""
+    """Return a count, such as k. The default for `most` keeps it short enough for a message."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise KMeansError(f"{name} is {brief(value)}; give a whole number, {least} or more")
     if int(value) > most:
@@ -183,7 +189,7 @@ def read_whole(value: object, name: str, least: int = 1, most: int = 10**100) ->
 
 
 def read_flag(value: object, name: str) -> bool:
-    """Return True or False. NumPy's serve too, and so do 1 and 0."""
+    """Return True or False. NumPy's booleans are accepted too, and so are 1 and 0."""
     if not isinstance(plain := _plain(value), Real) or plain not in (True, False):
         raise KMeansError(f"{name} is {brief(value)}; give True or False")
     return bool(value)
@@ -203,7 +209,7 @@ def read_path(path: object) -> str:
 
 
 def read_executor(executor: object) -> Executor | None:
-    if hasattr(executor, "get_executor"):  # a Dask client, whose own `map` gives futures
+    if hasattr(executor, "get_executor"):  # A Dask client's own `map` would give futures.
         executor = executor.get_executor()
     if executor is not None and (
         isinstance(executor, type) or not callable(getattr(executor, "map", None))
@@ -250,7 +256,7 @@ def _as_list(items: object, name: str) -> list[object]:
 
 
 def _refuse_record(row: object, name: str) -> None:
-    """Nothing says which fields of a record are coordinates, or in what order."""
+    """Refuse a dict or a dataclass as a row, since we cannot tell which fields are coordinates."""
     if isinstance(row, Mapping):
         cells = {f"row[{brief(key)}]": cell for key, cell in row.items()}
     elif is_dataclass(row):
@@ -272,7 +278,7 @@ def _in_order(items: object, place: str) -> list[object]:
 
 
 def _numbers(items: list[object], read: Reader, place: Callable[[int], str]) -> list[Number]:
-    with suppress(ValueError, OverflowError):  # the usual case, at the speed of C
+    with suppress(ValueError, OverflowError):  # Plain numbers are checked quickly, in bulk.
         plain, kinds = cast("list[Number]", items), set(map(type, items))
         if kinds == {float} and read is float and isfinite(sum(plain)):
             return plain
@@ -290,13 +296,13 @@ def _numbers(items: list[object], read: Reader, place: Callable[[int], str]) -> 
 
 
 def _plain(item: object) -> object:
-    """A NumPy scalar as Python's."""
+    """Turn a NumPy scalar into Python's own kind, and leave anything else as it is."""
     scalar = getattr(item, "ndim", None) == 0 and not holds_times(item)
     return item.tolist() if scalar and hasattr(item, "tolist") else item
 
 
 def _number(item: object) -> Number:
-    """Any kind of real number, as a plain one of the very same value."""
+    """Turn any real number into an int, a float or a Fraction of exactly the same value."""
     item = _plain(item)
     if isinstance(item, Fraction):
         return item
@@ -307,7 +313,7 @@ def _number(item: object) -> Number:
     if isinstance(item, Decimal) and item.is_finite() and abs(item.adjusted()) > MAX_EXPONENT:
         raise ValueError(f"keep its exponent within {MAX_EXPONENT}")
     if isinstance(item, (Real, Decimal)) and hasattr(item, "as_integer_ratio"):
-        with suppress(ValueError, OverflowError):  # NaN and infinity have no ratio
+        with suppress(ValueError, OverflowError):  # NaN and infinity have no ratio.
             return Fraction(*item.as_integer_ratio())
     if isinstance(item, float):
         raise ValueError("give a finite number, not NaN or inf, or leave the row out")

@@ -4,7 +4,7 @@ import pickle
 import subprocess
 import sys
 from fractions import Fraction
-from math import sqrt
+from math import inf, nextafter
 
 import pytest
 from hypothesis import given
@@ -38,9 +38,11 @@ def test_fit_predict_and_fit_transform_read_a_generator_once():
 
 
 @given(*[st.tuples(*[st.floats(-1e100, 1e100).filter(lambda x: abs(x) > 1e-100)] * 3)] * 2)
-def test_transform_is_the_root_of_the_exact_square_on_any_python(center, point):
+def test_transform_is_the_double_nearest_to_the_true_distance(center, point):
     square = sum((Fraction(a) - Fraction(b)) ** 2 for a, b in zip(center, point))
-    assert KMeans(1).fit([center]).transform([point])[0][0] == sqrt(square)
+    found = float(KMeans(1).fit([center]).transform([point])[0][0])
+    low, high = ((Fraction(found) + Fraction(nextafter(found, end))) / 2 for end in (0, inf))
+    assert low**2 <= square <= high**2
 
 
 def test_transform_reaches_both_ends_of_the_doubles():
@@ -65,6 +67,19 @@ def test_a_run_that_rests_is_refined_and_keeps_its_count_of_passes():
     assert plain.inertia > model.inertia_ == pytest.approx(29.988944)  # the best known
 
 
+@pytest.mark.parametrize("init", ["k-means++", "random"])
+def test_an_explicit_single_start_is_one_plain_run(init):
+    plain = kmeans(iris(), 8, initial=init, refine=False, seed=2)
+    assert tuple(KMeans(8, init=init, n_init=1, random_state=2).fit_predict(iris())) == plain.labels
+    assert KMeans(8, init=init, random_state=2).fit(iris()).inertia_ < plain.inertia
+
+
+@pytest.mark.parametrize("weight", [0, -1.5, float("nan")])
+def test_a_single_weight_is_checked_like_any_other(weight):
+    with pytest.raises(KMeansError, match="weight"):
+        KMeans(2).fit(ROWS, sample_weight=weight)
+
+
 def test_given_centers_keep_their_order_and_tol_can_end_their_run():
     assert listed(KMeans(2, init=[[8, 0], [0, 0]]).fit_predict(ROWS)) == [1, 1, 0, 0]
     line, start = [0, 1, 5, 1000], [0, 1, 1000]
@@ -79,7 +94,7 @@ def test_labels_are_the_nearest_even_where_the_last_pass_refills_a_cluster():
 
 
 def test_a_function_gives_each_start_and_verbose_tells_of_each(capsys):
-    starts = iter([[[4, 0], [4, 2]], [[0, 1], [8, 1]]])
+    starts = iter([[[0, -1], [0, 1]], [[-4, 0], [4, 0]]])  # These are measured from the mean.
     model = KMeans(2, init=lambda X, k, random_state: next(starts), n_init=2, verbose=1)
     assert model.fit(ROWS).inertia_ == 4
     assert capsys.readouterr().out.split("\n")[:2] == [

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from math import isqrt
-from typing import TYPE_CHECKING
+from typing import SupportsIndex
 
 from ..clustering.scaling import read_scaling
 from ..dataset import group
 from ..figures import figure
 from ..inputs import (
+    AnyExecutor,
     Listener,
     Points,
     Weights,
@@ -28,9 +29,6 @@ from .distinct import Distinct, Found
 from .silhouette import EXACT_UP_TO, silhouettes
 from .structure import has_structure
 from .sweep import SAMPLE, full_sweep, quick_sweep
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 CLOSE = 0.02  # silhouettes this near may change places with another sample of the same source
 SHARP = 1.5  # A milder bend in the inertia has been seen at a wrong k.
@@ -91,14 +89,14 @@ class Choice:
 
 def choose(
     points: Points,
-    ks: Iterable[int] | None = None,
+    ks: Iterable[SupportsIndex] | None = None,
     *,
     weights: Weights | None = None,
     standardize: bool = False,
     normalize: bool = False,
     globe: bool = False,
     seed: int = 0,
-    executor: Executor | None = None,
+    executor: AnyExecutor | None = None,
     progress: Listener | None = None,
 ) -> Choice:
     """Cluster the points for each k, and suggest the k with the highest silhouette.
@@ -147,7 +145,7 @@ def _elbow(inertias: Mapping[int, Fraction]) -> int | None:
     return max([k for k in bends if bends[k] >= SHARP], key=bends.__getitem__, default=None)
 
 
-def _possible(ks: Iterable[int], distinct: Distinct) -> list[int]:
+def _possible(ks: Iterable[SupportsIndex], distinct: Distinct) -> list[int]:
     if isinstance(ks, range) and ks.step > 0:
         ks = ks[: len(distinct)]  # the rest is impossible, and may be very long
     if not isinstance(ks, Iterable) or not (wanted := {read_whole(k, "a k in ks") for k in ks}):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from math import ceil
-from typing import cast
+from typing import SupportsIndex, cast
 
 from ..clustering import Clustering
 from ..dataset import Sums
@@ -23,7 +23,7 @@ MAX_BRANCHES = 5_000_000
 Part = tuple[tuple[int, ...], int, int]
 
 
-def optimum(points: Points, k: int, *, weights: Weights | None = None) -> Clustering:
+def optimum(points: Points, k: SupportsIndex, *, weights: Weights | None = None) -> Clustering:
     """The best of all clusterings, for any number of points on a line, or up to 32 otherwise.
 
     >>> optimum([0, 1, 2, 6, 9], 2).centers
