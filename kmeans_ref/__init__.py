@@ -12,7 +12,7 @@ from .inputs import Progress
 from .lloyd import Cluster, KMeansError, Point
 from .rules import Rules
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Choice",

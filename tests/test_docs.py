@@ -82,6 +82,17 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@pages_with("](")
+def test_links_to_a_heading_find_it(page):
+    def anchors(path):
+        headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    links = re.findall(r"\]\(([\w./-]*\.md|)#([^)]+)\)", page.read_text(encoding="utf-8"))
+    lost = [(to, at) for to, at in links if at not in anchors(page.parent / (to or page.name))]
+    assert lost == []
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/algorithm.md"])
 def test_the_code_that_a_page_quotes_is_the_real_reference(page):
     lesson = (ROOT / page).read_text(encoding="utf-8")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import cached_property
-from itertools import compress, count, islice, repeat
+from itertools import compress, count, repeat
 from typing import NamedTuple, cast
 
 from ..clustering import Clustering
@@ -113,7 +113,7 @@ class Distinct:
         def follow(steps: Iterable[Centers]) -> None:
             """Take these passes, as far as the cap allows."""
             nonlocal centers, made
-            for means in islice(steps, cap and cap - made):
+            for _, means in zip(count() if cap is None else range(made, cap), steps):
                 centers, made = means, made + 1
                 if progress:
                     progress(Progress("lloyd", made, cap))
