@@ -1,4 +1,4 @@
-"""Checked points, and sums over them that are never rounded."""
+"""`Dataset` holds points that have been checked already, and `Sums` adds them up exactly."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def group(labels: Iterable[int], k: int) -> list[list[int]]:
 
 def taker(members: Sequence[int]) -> Callable[[Sequence[T]], Sequence[T]]:
     """A function that takes these entries from a list, at the speed of C."""
-    if len(members) > 1:  # of fewer, itemgetter makes no tuple
+    if len(members) > 1:  # With fewer indices, itemgetter would not return a sequence.
         return itemgetter(*members)
     return itemgetter(slice(members[0], members[0] + 1) if members else slice(0))
 
@@ -42,7 +42,7 @@ class Dataset:
     values: list[Number]
     dimensions: int
     weights: list[Number] | None = None
-    names: Sequence[str] = ()  # of the columns, if they came in a frame
+    names: Sequence[str] = ()  # the columns' names, if the points came in a data frame
 
     @classmethod
     def of(cls, points: Sequence[Row], weights: list[Number] | None = None) -> Dataset:
@@ -87,7 +87,7 @@ class Sums:
 
     @cached_property
     def weighted(self) -> list[list[int]]:
-        """The columns of w·x."""
+        """The columns, with each value multiplied by its row's weight."""
         if not self.has_weights:
             return self.columns
         return [list(map(mul, self.weights, column)) for column in self.columns]
@@ -103,7 +103,10 @@ class Sums:
         return Moments.of(list(map(take, self.columns)), weights, self.scale, self.weight_scale)
 
     def mean(self, totals: Totals, divide: Callable[[int, int], Number] = truediv) -> Row | None:
-        """None, if there is no weight. Python rounds int / int once, to the nearest double."""
+        """The mean for these totals, or None if they have no weight.
+
+        Python rounds int / int just once, so by default this is the double nearest the true mean.
+        """
         weight, *sums = totals
         return tuple(map(divide, sums, repeat(weight * self.scale))) if weight else None
 

@@ -18,8 +18,8 @@ from typing import NamedTuple, TypeVar, cast
 from .lloyd import Number, Row
 
 T = TypeVar("T")
-Totals = tuple[int, ...]  # of a cluster: its weight, then its weighted sum in each dimension
-ROOT_BITS = 56  # a double has 53, and the rest tell which way to round
+Totals = tuple[int, ...]  # a cluster's weight, and then its weighted sum in each dimension
+ROOT_BITS = 56  # A root is found to the 53 bits of a double, and 3 more to tell which way to round.
 
 
 def as_integers(values: Sequence[Number]) -> tuple[list[int], int]:
@@ -28,11 +28,13 @@ def as_integers(values: Sequence[Number]) -> tuple[list[int], int]:
     >>> as_integers([Fraction(1, 3), 0.5, 2])
     ([2, 3, 12], 6)
     """
-    if set(map(type, values)) == {float}:  # the same thing at the speed of C
+    if set(map(type, values)) == {float}:  # Doubles have a faster way than the general one below.
         doubles = cast("Sequence[float]", values)
         if all(map(float.is_integer, doubles)):
             return list(map(floor, doubles)), 1
-        scale = 1 << 53 - frexp(min(filter(None, map(abs, doubles))))[1]  # a double has 53 bits
+        # A scale that makes the last bit of the smallest value whole makes every value whole.
+        smallest = min(filter(None, map(abs, doubles)))
+        scale = 1 << (float_info.mant_dig - frexp(smallest)[1])
         with suppress(OverflowError):
             factor = float(scale)
             return [floor(x * factor) for x in doubles], scale
@@ -76,7 +78,10 @@ def root(square: Fraction | int, divisor: int = 1) -> float:
 
 
 class Moments(NamedTuple):
-    """Of one group of points: Σ w, and for each column Σ w·x and Σ w·x².
+    """The sums from which a group's mean, spread and inertia follow, without its points.
+
+    With w for a point's weight, `weight` is Σ w. For each column, `sums` has Σ w·x and `squares`
+    has Σ w·x².
 
     Each x was multiplied by `scale`, and each w by `weight_scale`, to make it an integer.
     """
@@ -119,12 +124,13 @@ class Moments(NamedTuple):
         return Moments(weight, list(sums), list(squares), self.scale, self.weight_scale)
 
     def _over(self, scale: int, weight_scale: int) -> Moments:
+        """The same moments with larger scales, which must be multiples of the present ones."""
         x, w = scale // self.scale, weight_scale // self.weight_scale
         sums, squares = [s * w * x for s in self.sums], [q * w * x * x for q in self.squares]
         return Moments(self.weight * w, sums, squares, scale, weight_scale)
 
     def mean(self, divide: Callable[[int, int], Number] = truediv) -> Row:
-        """An empty row, if there is no weight."""
+        """The mean of the points, or an empty row if they have no weight."""
         return tuple(divide(s, self.weight * self.scale) for s in self.sums if self.weight)
 
     def scatters(self) -> list[int]:
@@ -148,7 +154,10 @@ class Moments(NamedTuple):
 def inertia(
     totals: Sequence[Totals], squares: int, centers: Sequence[Row], scale: int, weight_scale: int
 ) -> Fraction:
-    """Σ w·(x - c)² over some clusters, as Σ w·x² - 2·c·Σ w·x + c²·Σ w. `squares` is the first."""
+    """The inertia Σ w·(x - c)² of some clusters, from their totals and not from their points.
+
+    Multiplied out, it is Σ w·x² - 2·c·Σ w·x + c²·Σ w. The caller gives Σ w·x² as `squares`.
+    """
     coordinates, unit = as_integers([*chain.from_iterable(centers)])
     cross = sum(map(mul, coordinates, (wx for _, *sums in totals for wx in sums)))
     weights = (weight for weight, *sums in totals for _ in sums)

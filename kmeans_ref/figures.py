@@ -1,4 +1,4 @@
-"""Numbers as short text. Decimals do the work, since exact values can outgrow any double."""
+"""Write numbers as short text. We use `Decimal`, since an exact value may not fit in a double."""
 
 from __future__ import annotations
 
@@ -8,8 +8,11 @@ from fractions import Fraction
 
 from .lloyd import Number
 
-DIGITS = 6
-ALL_DIGITS = 17  # enough to tell any two doubles apart
+DIGITS = 6  # This is the usual number of significant digits, as in C's "%g".
+ALL_DIGITS = 17  # This many digits tell any two doubles apart.
+LONGEST_PLAIN = 15  # A whole number or a fraction of up to this many digits is written out in full.
+SMALLEST_PLAIN = -4  # A number below 10 to this power gets an exponent, as in "%g".
+WORKING_DIGITS = 40  # This is far more than are shown, so rounding twice hardly ever matters.
 
 
 def figure(value: Number | Decimal, digits: int = DIGITS) -> str:
@@ -20,21 +23,21 @@ def figure(value: Number | Decimal, digits: int = DIGITS) -> str:
     >>> figure(0.1, ALL_DIGITS), figure(0.1 + 0.2, ALL_DIGITS)
     ('0.1', '0.30000000000000004')
     """
-    if isinstance(value, Fraction) and abs(value.numerator) * value.denominator < 10**15:
+    if isinstance(value, Fraction) and abs(value.numerator) * value.denominator < 10**LONGEST_PLAIN:
         return str(value)
     exact = as_decimal(value)
     if not exact.is_finite():
         return str(float(exact))
-    plain = -5 < exact.adjusted() < max(digits, 15)
+    plain = SMALLEST_PLAIN <= exact.adjusted() < max(digits, LONGEST_PLAIN)
     rounded = Context(prec=max(digits, exact.adjusted() + 1) if plain else digits).normalize(exact)
     return format(rounded, "f" if plain else "e") if rounded else "0"
 
 
 def as_decimal(value: Number | Decimal) -> Decimal:
-    """A double as it was typed, so 0.1 is 0.1; any other number to 40 digits."""
+    """Convert a number to a decimal. A double takes its shortest form, so 0.1 stays 0.1."""
     if isinstance(value, (float, Decimal)):
         return Decimal(str(value))
-    return Context(prec=40).divide(*value.as_integer_ratio())
+    return Context(prec=WORKING_DIGITS).divide(*value.as_integer_ratio())
 
 
 def digits_to_tell(values: Iterable[Number | Decimal], least: int = DIGITS) -> int:
@@ -51,7 +54,8 @@ def digits_to_tell(values: Iterable[Number | Decimal], least: int = DIGITS) -> i
 
 
 def counted(count: int, noun: str) -> str:
-    """
+    """Write a count with its noun, in the singular or the plural.
+
     >>> counted(1, "pass"), counted(2, "pass"), counted(1000, "row")
     ('1 pass', '2 passes', '1,000 rows')
     """

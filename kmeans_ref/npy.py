@@ -23,7 +23,7 @@ from .lloyd import KMeansError
 Values = Union["array[int]", "array[float]"]
 
 MAGIC = b"\x93NUMPY"
-MAX_HEADER = 10_000  # bytes; NumPy's own limit, which keeps `literal_eval` quick
+MAX_HEADER = 10_000  # NumPy has the same limit in bytes, which keeps `literal_eval` quick.
 KINDS = ("b1", "u1", "u2", "u4", "u8", "i1", "i2", "i4", "i8", "f2", "f4", "f8")
 CODES = dict(zip(KINDS, "BBHIQbhiqefd"))  # the same types, as `struct` names them
 
@@ -34,7 +34,7 @@ def is_npy(path: str) -> bool:
 
 @dataclass(frozen=True)
 class Npy:
-    """Where the values of a file lie. It holds none of them, so it is cheap to send to a worker."""
+    """An opened file's shape and layout. It holds no values, so it is cheap to send to a worker."""
 
     path: str
     rows: int
@@ -53,7 +53,8 @@ class Npy:
         with _opened(self.path) as file:
             if not self.by_column:
                 return self._values(file, start * self.columns, count * self.columns)
-            values = self._values(file, 0, count * self.columns)  # only for its size and type
+            # This only makes an array of the right size and type. The loop overwrites all of it.
+            values = self._values(file, 0, count * self.columns)
             for j in range(self.columns):
                 values[j :: self.columns] = self._values(file, j * self.rows + start, count)
             return values

@@ -20,7 +20,7 @@ from ..rules.arithmetic import Rounded
 from .layout import cluster_names, grid, short
 from .summary import told_apart
 
-MOST_KINDS = 20  # So many different values can each have a share, and still fit on a screen.
+MOST_KINDS = 20  # The shares of this many different values still fit on a screen.
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,9 @@ class Kinds:
     cells: Sequence[str]
 
     def against(self, labels: Sequence[int], k: int, weights: Sequence[Number] | None) -> str:
-        """The share that each value has of each cluster. The rarest values are taken together."""
+        """Tabulate each value's share of each cluster. The rarest values are taken together."""
         amounts = as_integers(weights)[0] if weights else [1] * len(labels)
-        tallies: list[Counter[str]] = [Counter() for _ in range(k + 1)]
+        tallies: list[Counter[str]] = [Counter() for _ in range(k + 1)]  # The last is for all rows.
         for cell, label, amount in zip(self.cells, labels, amounts):
             tallies[label][cell] += amount
             tallies[k][cell] += amount
@@ -59,7 +59,7 @@ class Amounts:
     values: Sequence[Number | None]
 
     def against(self, labels: Sequence[int], k: int, weights: Sequence[Number] | None) -> str:
-        """The mean in each cluster, of the rows that have a value."""
+        """Tabulate the mean in each cluster, leaving out the rows that have no value."""
         rows = zip(self.values, weights or [1] * len(labels))
         counts = [0 if value is None else weight for value, weight in rows]
         sums = Dataset([value or 0.0 for value in self.values], 1, counts).sums
@@ -82,6 +82,7 @@ def read_by(table: Table, args: Namespace) -> list[Kinds | Amounts]:
 
 
 def _read(table: Table, name: str, place: int, args: Namespace) -> Kinds | Amounts:
+    """Read a column as amounts if it has many different numbers, and otherwise as kinds."""
     sheet = replace(table.sheet, data=[table.sheet.rows[i] for i in table.kept])
     cell_in = dict(zip(table.sheet.data, blanked(sheet.columns[place], args.missing or ())))
     cells = [tidy(cell_in[row]) for row in sheet.data]
@@ -103,5 +104,5 @@ def _order(kind: str) -> tuple[bool, float, str]:
 
 
 def _share(part: int, whole: int) -> str:
-    """No share at all is a dash, so that 0.0% means very little."""
+    """Write a share as a percentage. None at all is a dash, since 0.0% may be a small share."""
     return f"{part / whole:.1%}" if part else "-"

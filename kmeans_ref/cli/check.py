@@ -1,4 +1,4 @@
-"""The `check` command."""
+"""The `check` command, which judges another program's answer for one table."""
 
 from __future__ import annotations
 
@@ -33,14 +33,16 @@ from .reading import (
     whole,
 )
 
-KEYS = ("verdict", "causes", "findings", "moved", "drift", "gain", "unchecked_from", "k")
+JSON_KEYS = ("verdict", "causes", "findings", "moved", "drift", "gain", "unchecked_from", "k")
+MOST_NAMED = 20  # A note gives the numbers of at most this many named clusters, to stay short.
 
 
 def configure(parser: ArgumentParser) -> None:
     add_table_options(parser)
     add = parser.add_argument
     answer = 'what fit --save wrote, or {"labels": [...], "centers": [...]} with either or both'
-    add("result", metavar="[RESULT.json]", help=answer).required = False  # it may follow options
+    # With nargs="?", argparse would not find this argument when it comes after an option.
+    add("result", metavar="[RESULT.json]", help=answer).required = False
     add("--labels", metavar="COLUMN|PATH", help="a column of FILE, or a file with one label a row")
     add("--centers", metavar="PATH", help="a table or a .npy file, with one center a row")
     add("--initial", metavar="TEXT|PATH", help='the starting centers: "2,3;3,4", or a file')
@@ -71,7 +73,7 @@ def run(args: Namespace) -> int:
     if args.initial is not None:
         is_file = is_npy(args.initial) or isfile(args.initial)
         initial = rows_in(args.initial) if is_file else parse_initial(args.initial, columns, rules)
-    if initial and isinstance(points, Npy):  # Lloyd's path needs all the points at once
+    if initial and isinstance(points, Npy):  # To run Lloyd from a start, we must load every point.
         limit_cells(args.file, points.rows * points.columns)
     if table and stored.scaling:
         note(f"the result was made with --{stored.scaling.option}, so its scaled form is judged")
@@ -91,12 +93,12 @@ def run(args: Namespace) -> int:
         problem = replace(problem, executor=executor, progress=progress, row_numbers=rows)
         report = judge(problem, stated, declared_precision(args), args.allow_early)
     report = with_slips(report, stored)
-    print(as_json({key: getattr(report, key) for key in KEYS}) if args.json else report)
+    print(as_json({key: getattr(report, key) for key in JSON_KEYS}) if args.json else report)
     return 0 if report.ok else 1
 
 
 def _table(args: Namespace, stored: Stored, rules: Rules) -> Table | None:
-    """FILE as a table; or None for a .npy file that is used whole, and so read in chunks."""
+    """Read FILE as a table. Return None for a .npy file that can be judged in chunks as it is."""
     column = None if args.labels and is_npy(args.labels) else args.labels
     args.drop_missing |= None in (stored.labels or ()) and not stored.fill
     picking = (args.columns, args.ignore, args.drop_missing, args.fill_missing, args.missing)
@@ -125,9 +127,10 @@ def _labels(
         return None
     if table and len(labels) == len(table.sheet.rows):
         labels = [labels[i] for i in table.kept]
-    elif stored.format:  # it need not have a null for every line that is left out
+    elif stored.format:  # The fit left out other rows than we do, so go by its own nulls.
         labels = [label for label in labels if label is not None]
     labels, names = numbered(labels, has_centers)
     if names:
-        note(", ".join(f"cluster {j} is {quoted(name)}" for j, name in enumerate(names[:20])))
+        shown = enumerate(names[:MOST_NAMED])
+        note(", ".join(f"cluster {j} is {quoted(name)}" for j, name in shown))
     return labels

@@ -1,4 +1,4 @@
-"""The `choose` command."""
+"""The `choose` command, which compares values of k for a table and suggests one."""
 
 from __future__ import annotations
 
@@ -11,18 +11,17 @@ from . import show
 from .console import note, progress_bar
 from .jobs import add_jobs_option, pool
 from .reading import add_table_options, load_table, whole
-from .scaling import add_scaling_options, suggest_scaling
+from .scaling import suggest_scaling
+from .searching import add_search_options
 
-MAX_K = 1000  # each k up to it is a search of its own
+LARGEST_MAX_K = 1000  # Each k up to --max-k takes a full search, so more would take too long.
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     explanation = "search each k from 2 to K in full (default: quick fits, up to 10 to 30)"
-    add("--max-k", type=whole(2, MAX_K), metavar="K", help=explanation)
-    add("--weights", metavar="COLUMN", help="the column that says how much each row counts")
-    add_scaling_options(parser)
-    add("--seed", type=whole(0), default=0, metavar="N", help="of the search (default: 0)")
+    add("--max-k", type=whole(2, LARGEST_MAX_K), metavar="K", help=explanation)
+    add_search_options(parser)
     add_jobs_option(parser, "the values of k")
     add("--json", action="store_true", help="print k and the rows as JSON")
     show.add_plot_option(parser, page=False)

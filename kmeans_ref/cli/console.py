@@ -11,9 +11,15 @@ from time import monotonic
 from ..inputs import Listener, Progress
 from ..text import printable
 
+QUIET_SECONDS = 1  # Work that ends sooner than this needs no progress bar.
+REDRAW_SECONDS = 0.1  # Drawing more often than this would only slow the work.
+BAR_WIDTH = 20  # This leaves room on the line for the stage, the count and the time.
+MARKER = "###"  # This travels along the bar when the total is unknown.
+MARKER_SPEED = 8  # It moves this many characters a second, which is about one for each redraw.
+
 
 def say(text: str) -> None:
-    """A line on standard error, safe whatever a file put into it."""
+    """Print a line on standard error, with any control characters in it spelled out."""
     print(printable(text), file=sys.stderr)
 
 
@@ -28,13 +34,13 @@ def progress_bar() -> Iterator[Listener | None]:
         yield None
         return
     start = monotonic()
-    due, drawn = start + 1, 0
+    due, drawn = start + QUIET_SECONDS, 0
 
     def draw(progress: Progress) -> None:
         nonlocal due, drawn
         if (now := monotonic()) >= due:
             line = bar(progress, now - start)[: get_terminal_size().columns - 1]
-            due, drawn = now + 0.1, max(drawn, len(line))
+            due, drawn = now + REDRAW_SECONDS, max(drawn, len(line))
             print("\r" + line.ljust(drawn), end="", file=sys.stderr, flush=True)
 
     try:
@@ -45,11 +51,15 @@ def progress_bar() -> Iterator[Listener | None]:
 
 
 def bar(progress: Progress, seconds: float) -> str:
-    """Where the total is unknown, a block travels along the bar.
+    """Return the text of the progress bar.
 
     >>> bar(Progress("search", 1, 4), 2.5)
     '[#####...............] search 1/4, 2 s'
     """
     stage, done, total = progress
-    blocks = "#" * (20 * done // total) if total else "." * (int(seconds * 8) % 18) + "###"
-    return f"[{blocks:.<20.20}] {stage} {done}{f'/{total}' if total else ''}, {int(seconds)} s"
+    if total:
+        filled, count = "#" * (BAR_WIDTH * done // total), f"{done}/{total}"
+    else:
+        place = int(seconds * MARKER_SPEED) % (BAR_WIDTH - len(MARKER) + 1)
+        filled, count = "." * place + MARKER, str(done)
+    return f"[{filled[:BAR_WIDTH].ljust(BAR_WIDTH, '.')}] {stage} {count}, {int(seconds)} s"

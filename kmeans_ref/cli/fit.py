@@ -1,4 +1,4 @@
-"""The `fit` command."""
+"""The `fit` command, which clusters the rows of a table."""
 
 from __future__ import annotations
 
@@ -21,9 +21,14 @@ from .by import read_by
 from .console import note, progress_bar, say
 from .jobs import add_jobs_option, pool
 from .reading import MAX_K, add_table_options, load_table, parse_initial, whole
-from .scaling import add_scaling_options, asked_scaling, suggest_scaling
+from .scaling import asked_scaling, suggest_scaling
+from .searching import add_search_options
 from .summary import summary
 from .writing import add_output_options, check_output, deliver
+
+# A cluster of one or two rows gets a note only if another has at least this many rows more. In a
+# table of a few rows, a small cluster is no surprise.
+SURPRISING_GAP = 4
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,11 +37,9 @@ def configure(parser: ArgumentParser) -> None:
     add("--initial", metavar='"2,3;3,4"', help="run plain Lloyd from exactly these centers")
     presets = f'{", ".join(PRESETS)}; r is R\'s algorithm="Lloyd", not its default, Hartigan-Wong'
     add("--rules", choices=PRESETS, default="default", metavar="NAME", help=presets)
-    add("--weights", metavar="COLUMN", help="the column that says how much each row counts")
+    add_search_options(parser)
     by = "keep this column out of the fit, and show it for each cluster; may be repeated"
     add("--by", action="append", default=[], metavar="COLUMN", help=by)
-    add_scaling_options(parser)
-    add("--seed", type=whole(0), default=0, metavar="N", help="of the search (default: 0)")
     add("--restarts", type=whole(1), default=1, metavar="N", help="keep the best of N searches")
     add_jobs_option(parser, "the restarts")
     add("--max-iterations", type=whole(1), metavar="N", help="stop after N passes")
@@ -51,7 +54,7 @@ def run(args: Namespace) -> int:
     _check_options(args)
     table = load_table(args, args.rules, weights=args.weights, say_columns=args.json)
     by_columns = read_by(table, args)
-    if args.rules == "default":  # No other rules can be scaled.
+    if args.rules == "default":  # The scaling options work only under the default rules.
         suggest_scaling(args, table)
     initial = (
         None if args.initial is None else parse_initial(args.initial, table.columns, args.rules)
@@ -104,7 +107,7 @@ def _check_options(args: Namespace) -> None:
 
 
 def _check_save(args: Namespace) -> None:
-    """--save replaces nothing but an earlier result, so no slip of the hand can cost a table."""
+    """Let --save overwrite only an earlier result, so that a typing mistake cannot lose a table."""
     if args.save == "-":
         raise KMeansError("--save takes the name of a file; to print the result, give --json")
     check_target(args.save)
@@ -125,6 +128,7 @@ def _holds_result(path: str) -> bool:
 
 
 def _stored(args: Namespace, table: Table, result: Clustering[Number]) -> Stored:
+    """The result as it is stored, with how the table was read, so that `predict` can read alike."""
     return replace(
         result.to_stored(),
         columns=tuple(table.columns),
@@ -146,7 +150,7 @@ def _note_surprises(stored: Stored) -> None:
             note(f"cluster {j} is empty: no row is nearest to its center")
     for size, rows in (1, "a single row"), (2, "only two rows"):
         tiny = [str(j) for j, count in enumerate(sizes) if count == size]
-        if tiny and max(sizes) >= 4 + size:  # in a table of a few rows that is no surprise
+        if tiny and max(sizes) >= SURPRISING_GAP + size:
             which = f"clusters {listing(tiny)} are each" if tiny[1:] else f"cluster {tiny[0]} is"
             note(f"{which} {rows}: look for an outlier or a slip in the data")
     if stored.stop == "max-iterations":

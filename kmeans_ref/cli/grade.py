@@ -1,4 +1,4 @@
-"""The `grade` command."""
+"""The `grade` command, which runs `test` on each of many programs and tabulates the verdicts."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ from .programs import add_program_options, judged, plan_of, summary
 
 HEADER = ("name", "verdict", "cause", "remarks")
 PYTHON = (".py", ".ipynb")
+LONGEST_NAME = 60  # Even at four bytes a letter, a feedback file's name then fits in 255 bytes.
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -60,7 +61,7 @@ def run(args: Namespace) -> int:
                 program = os.path.join(".", file)
                 outcome = judged(args, plan, command, program, bool(args.feedback), tick)
             except CannotRun as error:
-                if "{program}" not in command[0]:  # Then no submission could be run.
+                if "{program}" not in command[0]:  # The fault is in the command, not this file.
                     raise
                 outcome = Outcome((), False, not_loaded=str(error))
             rows.append(_row(file, outcome, families))
@@ -75,7 +76,7 @@ def run(args: Namespace) -> int:
 
 
 def _submissions(args: Namespace, name: str) -> list[str]:
-    """Under --call or --build, a folder stands for the files in it and in the folders inside."""
+    """The submissions that a name stands for. Under --call or --build, a folder is searched."""
     if not os.path.exists(name):
         raise KMeansError(f"there is no file {name}")
     if not os.path.isdir(name) or (args.call is None and args.build is None):
@@ -92,7 +93,7 @@ def _submissions(args: Namespace, name: str) -> list[str]:
 
 
 def _row(file: str, outcome: Outcome, families: Sequence[str]) -> list[str]:
-    """A share is rounded down, so that 1 means that every case passed."""
+    """One row of grades.csv. Shares are rounded down, so only a full pass shows as 1."""
     verdict = "not loaded" if outcome.not_loaded else "pass" if outcome.ok else "fail"
     shares = {name: f"{floor(100 * share) / 100:g}" for name, share in outcome.shares.items()}
     texts = [printable(file), verdict, outcome.reason, ", ".join(outcome.remarks)]
@@ -100,11 +101,12 @@ def _row(file: str, outcome: Outcome, families: Sequence[str]) -> list[str]:
 
 
 def _text_names(files: Sequence[str]) -> list[str]:
-    """A name for each one's feedback. Many files may be called kmeans.py, each in its folder."""
+    """Name each submission's feedback file after its path, since many may be called kmeans.py."""
     common = os.path.commonpath([os.path.dirname(os.path.abspath(file)) for file in files])
     names: dict[str, str] = {}
     for file in files:
-        name = re.sub(r"[^\w.-]", "_", os.path.abspath(file)[len(common) :]).lstrip("_.")[-60:]
+        name = re.sub(r"[^\w.-]", "_", os.path.abspath(file)[len(common) :])
+        name = name.lstrip("_.")[-LONGEST_NAME:]
         while name.casefold() in names:
             name += f"-{len(names)}"
         names[name.casefold()] = f"{name}.txt"

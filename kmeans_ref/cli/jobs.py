@@ -13,6 +13,8 @@ from .reading import whole
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+MOST_JOBS = 61  # Windows cannot wait on more processes than this at once.
+
 
 def add_jobs_option(parser: ArgumentParser, work: str) -> None:
     explanation = f"share {work} among N processes; the result is the same"
@@ -20,10 +22,10 @@ def add_jobs_option(parser: ArgumentParser, work: str) -> None:
 
 
 def pool(jobs: int) -> AbstractContextManager[Executor | None]:
-    """An executor with this many processes, or None where one will do, as it must on Pyodide."""
-    count = min(jobs, os.cpu_count() or 1, 61)  # Windows can wait on no more than 61
+    """Return an executor of `jobs` processes, or None for one job or where none can be started."""
+    count = min(jobs, os.cpu_count() or 1, MOST_JOBS)
     if count <= 1 or sys.platform == "emscripten":
         return nullcontext()
-    from .workers import Workers  # slower to import than a small table is to cluster
+    from .workers import Workers  # This import takes longer than clustering a small table.
 
     return Workers(count)

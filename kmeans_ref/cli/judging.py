@@ -1,4 +1,4 @@
-"""The options that `check` and `test` share: what an answer is held to."""
+"""The options with which `check`, `test` and `grade` are told how strictly to judge an answer."""
 
 from __future__ import annotations
 

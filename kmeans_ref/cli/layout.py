@@ -9,6 +9,8 @@ from ..text import aligned, printable, width_of
 
 Column = Sequence[str]  # a heading, and the cells under it
 LONGEST = 44  # A longer name loses its middle, so that numbers still fit beside it.
+NAME_END = 15  # This much of its end is kept, since long names often differ only there.
+GAP = 2  # `aligned` puts this many spaces between columns.
 
 
 def cluster_names(heading: str, k: int) -> Column:
@@ -23,16 +25,16 @@ def blocks(first: Column, columns: Sequence[Column]) -> list[str]:
 
     tables, room = [[first]], WIDTH - width(first)
     for column in columns:
-        if room < 2 + width(column) and len(tables[-1]) > 1:
+        if room < GAP + width(column) and len(tables[-1]) > 1:
             tables.append([first])
             room = WIDTH - width(first)
         tables[-1].append(column)
-        room -= 2 + width(column)
+        room -= GAP + width(column)
     return ["\n".join(aligned(list(zip(*table)))) for table in tables]
 
 
 def grid(first: Column, columns: Sequence[Column]) -> str:
-    """One table if it fits. Otherwise rows and columns change places, if that takes fewer lines."""
+    """Lay out a table. If it is too wide, swap rows and columns when that takes fewer lines."""
     upright = blocks(first, columns)
     if len(upright) == 1:
         return upright[0]
@@ -52,5 +54,9 @@ def wrapped(start: str, items: Sequence[str]) -> str:
 
 
 def short(text: str) -> str:
+    """Put a name on one line, and cut out its middle if it is too long."""
     text = " ".join(text.split())
-    return text if len(text) <= LONGEST else f"{text[:26]}...{text[-15:]}"
+    if len(text) <= LONGEST:
+        return text
+    end = f"...{text[-NAME_END:]}"
+    return text[: LONGEST - len(end)] + end

@@ -35,6 +35,13 @@ Exit codes: 0 fine, 1 check or test found a fault, 2 bad input or usage.
 
 commands:"""
 
+BAD_INPUT = 2  # This is the exit code that argparse also gives for bad usage.
+SIGNALLED = 128  # By the custom of shells, a signal gives this exit code plus the signal's number.
+INTERRUPTED, PIPE_CLOSED = SIGNALLED + 2, SIGNALLED + 13  # SIGINT is 2, and SIGPIPE is 13.
+# A table is millions of objects with no cycles among them, so collecting garbage often would only
+# waste time. We collect after this many new objects.
+GC_THRESHOLD = 1_000_000
+
 
 class Parser(ArgumentParser):
     def __init__(self, program: str, description: str, example: str) -> None:
@@ -44,7 +51,7 @@ class Parser(ArgumentParser):
         )
 
     def error(self, message: str) -> NoReturn:
-        """One line, in place of the whole usage."""
+        """Report bad usage in one line, where argparse would print the whole usage."""
         raise KMeansError(f"{message}; see {self.prog} --help")
 
 
@@ -56,16 +63,16 @@ def main() -> NoReturn:
         finally:
             sys.stdout.flush()
     except KMeansError as error:
-        _leave(2, str(error))
+        _leave(BAD_INPUT, str(error))
     except KeyboardInterrupt:
-        _leave(130, "interrupted")
-    except BrokenPipeError:  # the reader has seen enough, as `head` does
-        _leave(141)
+        _leave(INTERRUPTED, "interrupted")
+    except BrokenPipeError:  # Whatever reads our output has stopped, as `head` does.
+        _leave(PIPE_CLOSED)
     except OSError as error:
-        _leave(2, f"{error.filename or 'cannot go on'}: {error.strerror or error}")
+        _leave(BAD_INPUT, f"{error.filename or 'cannot go on'}: {error.strerror or error}")
     except MemoryError:
-        pass  # leaving this block frees what the run held
-    _leave(2, "out of memory; use fewer rows or columns")
+        pass  # We report this below, since the run's memory is freed only when this block ends.
+    _leave(BAD_INPUT, "out of memory; use fewer rows or columns")
 
 
 def dispatch(words: list[str]) -> int:
@@ -82,7 +89,7 @@ def dispatch(words: list[str]) -> int:
     parser = Parser(f"{program} {name}", f"{summary[0].upper()}{summary[1:]}.", example)
     command.configure(parser)
     parser.set_defaults(program=program)
-    if name == "grade" and "--" in words:  # argparse would add what follows to the files
+    if name == "grade" and "--" in words:  # argparse would take the words after -- for more files.
         end = words.index("--")
         parser.set_defaults(tested=words[end + 1 :])
         words = words[:end]
@@ -90,18 +97,19 @@ def dispatch(words: list[str]) -> int:
 
 
 def _prepare() -> None:
-    """Settings of the whole process, which a library must leave alone."""
-    if hasattr(gc, "set_threshold"):  # PyPy has none
-        gc.set_threshold(1_000_000)  # a table is millions of objects, with no cycle among them
+    """Change the settings that affect the whole process. The library itself never does so."""
+    if hasattr(gc, "set_threshold"):  # PyPy lacks this function.
+        gc.set_threshold(GC_THRESHOLD)
     for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:  # it was closed before we started
+        if getattr(sys, name) is None:  # The stream was closed before we started.
             setattr(sys, name, TextIOWrapper(BytesIO()))
-    if isinstance(sys.stdout, TextIOWrapper):  # a console may lack a name's letters
+    if isinstance(sys.stdout, TextIOWrapper):  # A console may be unable to show some letters.
         sys.stdout.reconfigure(errors="backslashreplace")
-    # Leave by an exception, which ends children and removes temporary files. `nohup` still works.
+    # When asked to end, raise SystemExit, so that child processes and temporary files are cleaned
+    # up. A signal that is being ignored, as under `nohup`, stays ignored.
     for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", None)):
         if ending and signal.getsignal(ending) == signal.SIG_DFL:
-            signal.signal(ending, lambda number, _: sys.exit(128 + number))
+            signal.signal(ending, lambda number, _: sys.exit(SIGNALLED + number))
 
 
 def _program() -> str:
@@ -113,7 +121,7 @@ def _program() -> str:
 
 
 def _with_initial_attached(words: list[str]) -> list[str]:
-    """argparse would take the "-3,4;9,9" after --initial for an option."""
+    """Join --initial to its value with "=", or argparse would take "-3,4;9,9" for an option."""
     attached: list[str] = []
     for word in words:
         if attached[-1:] == ["--initial"] and "--" not in attached:
@@ -130,6 +138,6 @@ def _leave(code: int, message: str = "") -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()
-        except OSError:  # Python would try again as it exits, and complain
+        except OSError:  # Discard the rest, or Python would try again as it exits, and complain.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(code)

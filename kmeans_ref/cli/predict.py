@@ -1,4 +1,4 @@
-"""The `predict` command."""
+"""The `predict` command, which labels new rows with the centers of a stored result."""
 
 from __future__ import annotations
 

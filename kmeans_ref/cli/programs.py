@@ -1,4 +1,4 @@
-"""The options that `test` and `grade` share, and the run of one program that they ask for."""
+"""What `test` and `grade` share: their options, and building, running and judging one program."""
 
 from __future__ import annotations
 
@@ -33,12 +33,13 @@ the protocol:               -- ./my-kmeans
   "error why", and then "end".
 
 This is no sandbox: the program can do all that you can."""
-MAX_TIMEOUT = 86_400
+MAX_TIMEOUT = 86_400  # This is a day, in seconds. A huge timeout would overflow the system's timer.
 PATTERNS = {
     "labels": "the last n numbers",
     "centers": "the last k * d numbers",
     "groups": "the points in each of the last k matches",
 }
+# These options are passed to `Plan` unchanged, under the same names.
 AS_GIVEN = (
     "strict",
     "forbid",
@@ -95,13 +96,14 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 
 def _limit(most: int, text: str) -> int | range:
+    """Read a limit such as "3", "2..10" or "2..". Its lower end may be at most `most`."""
     low, dots, high = text.partition("..")
     least = whole(1, most)(low or "1" if dots else text)
     return range(least, whole(least)(high or str(MOST)) + 1) if dots else least
 
 
 def plan_of(args: Namespace, command: Sequence[str]) -> Plan:
-    """What the options ask of a program, once they are seen to fit together."""
+    """Check that the options fit together, and turn them into a plan of the cases to run."""
     if not 0 < args.timeout <= MAX_TIMEOUT:
         raise KMeansError(f"--timeout is {args.timeout:g}; give seconds, above 0 and up to a day")
     is_called, is_printed = args.call is not None, bool(_patterns(args))
@@ -136,7 +138,7 @@ def judged(
     progress: Listener | None = None,
 ) -> Outcome:
     """Build, load and judge one program. `program` takes the place of {program}."""
-    if not command and args.call is None:  # This copy tests itself, even where no process can run.
+    if not command and args.call is None:  # With no program named, we test ourselves in-process.
         return run_plan(plan, Function(plan.answer, plan.whole_numbers), progress=progress)
 
     with TemporaryDirectory() as folder:
@@ -164,7 +166,10 @@ def judged(
 def _subject(
     args: Namespace, plan: Plan, command: Sequence[str], files: dict[str, str], folder: str
 ) -> Subject:
-    """Each way is imported when it is used, since not every Python can start a process."""
+    """Wrap the program for the way in which it is run: called, as written, or by the protocol.
+
+    Each way is imported only when it is used, since not every Python can start a process.
+    """
     if args.call is not None:
         from ..conformance.call import Call
 

@@ -22,7 +22,7 @@ from ..rules import Rules
 from ..text import quoted
 from .console import note, say
 
-MAX_K = 10_000
+MAX_K = 10_000  # A command refuses more clusters than this, since the run would take too long.
 
 
 def add_table_options(parser: ArgumentParser) -> None:
@@ -73,7 +73,7 @@ def load_table(
 
 
 def _as_in_fit(options: Options, stored: Stored) -> Options:
-    """How to read another table for this result. What the `options` say comes first."""
+    """Add to the options how the fitted table was read. Options that the user gave come first."""
     if stored.columns and set(options.columns or stored.columns) == set(stored.columns):
         header = stored.header if options.header is None else options.header
         options = replace(options, columns=stored.columns, header=header)
@@ -95,7 +95,7 @@ def load_stored(args: Namespace) -> Stored:
 
 
 def require_same_columns(centers: Centers, columns: Sequence[str]) -> None:
-    """A mismatch here is more likely a wrong choice of columns than a fault in the result."""
+    """Refuse centers of another width than the table, since the wrong columns were likely read."""
     widths = set(map(len, centers))
     if len(widths) == 1 and widths != {len(columns)}:
         raise KMeansError(

@@ -14,8 +14,10 @@ from ..lloyd import Number
 from ..text import quoted
 from .console import note
 
-FEW = 5  # A note names at most so many columns.
-LEAD = 2  # Each of them has a standard deviation this many times that of all the others together.
+MOST_NAMED = 5  # A note names at most this many columns, so that it stays short.
+# Columns swamp the others if each has over this many times the standard deviation of all the
+# others together. The others then hold less than a fifth of the variance.
+LEAD = 2
 
 
 def add_scaling_options(parser: ArgumentParser) -> None:
@@ -40,11 +42,11 @@ def suggest_scaling(args: Namespace, table: Table) -> None:
 
 
 def _uneven(names: Sequence[str], columns: Sequence[Sequence[Number]]) -> str:
-    """The few columns, if any, beside which the others hardly count, and their share."""
+    """Name the few columns that hold most of the variance, with their share, or else return ""."""
     with suppress(OverflowError):  # This is only advice, so doubles will do.
         spreads = [dist(values, [fsum(values) / len(values)] * len(values)) for values in columns]
         ranked = sorted(spreads, reverse=True)
-        for count in range(1, min(FEW + 1, len(ranked))):
+        for count in range(1, min(MOST_NAMED + 1, len(ranked))):
             least, rest = ranked[count - 1], hypot(*ranked[count:])
             if least > LEAD * rest and (rest or count == 1):
                 large = [quoted(name) for name, spread in zip(names, spreads) if spread >= least]

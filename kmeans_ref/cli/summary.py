@@ -1,4 +1,4 @@
-"""A fit, for a person to read at a glance."""
+"""The summary that `fit` prints: the columns used, a table of the clusters, and the inertia."""
 
 from __future__ import annotations
 
@@ -20,9 +20,13 @@ from ..lloyd import Number, Row
 from .layout import Column, blocks, cluster_names, grid, short, wrapped
 
 MOST_COLUMNS = 12  # Nobody reads a table of centers that is wider, so it is left out.
-MOST_TRAITS = 3  # So many columns fit on the line that says what sets a cluster apart.
+MOST_TRAITS = 3  # This many columns fit on the line that says what sets a cluster apart.
 LEAST_TRAIT = 0.1  # A column that is fewer standard deviations from the mean sets nothing apart.
 MOST_NAME_LINES = 6  # A longer list of the columns is cut, so that it does not fill the screen.
+SPREAD_DIGITS = 4  # A spread is only a rough size, so it gets fewer digits than a center.
+RANGE_DIGITS = 3  # A column of means is printed so that about this many digits show its range.
+SURE_DIGITS = 15  # Beyond this many digits, a double shows only its rounding.
+KM_PLACES = 6  # Spreads are rounded to a millimetre, since anything less comes from rounding.
 EARTH_RADIUS = 6371.0  # the mean radius, in kilometres
 
 STOPS = {
@@ -42,7 +46,7 @@ UNITS = {
 def summary(
     table: Table, result: Clustering[Number], searched: bool, by: Sequence[str] = ()
 ) -> str:
-    """The whole text. `by` has the tables that --by asked for."""
+    """Return the summary. `searched` means that no start was given; `by` has the tables of --by."""
     data = Dataset.of(table.points, table.weights)
     scaled = result.scaling.apply(data) if result.scaling else data
     centers = result.scaled_centers or result.centers
@@ -77,10 +81,11 @@ def _columns(table: Table) -> str:
 def _tables(columns: Sequence[str], rows: Sequence[Profile]) -> list[str]:
     """The measures and the centers of the clusters: in one table if they fit, or else in two."""
     names = cluster_names("cluster", len(rows) - 1)
+    spreads = ("-" if row.spread is None else figure(row.spread, SPREAD_DIGITS) for row in rows)
     measures = [
         ["size", *(str(row.size) for row in rows)],
         ["share", *(f"{row.share:.1%}" for row in rows)],
-        ["spread", *("-" if row.spread is None else figure(row.spread, 4) for row in rows)],
+        ["spread", *spreads],
     ]
     typical = ["most typical", *(short(row.typical) for row in rows)]
     centers: list[Column] = []
@@ -96,7 +101,8 @@ def _tables(columns: Sequence[str], rows: Sequence[Profile]) -> list[str]:
 def told_apart(values: Sequence[Number]) -> list[str]:
     """One column of means, with enough digits to show how they differ."""
     low, high, digits = min(values), max(values), DIGITS
-    while digits < 15 and 0 < (high - low) * 10 ** (digits - 3) < max(high, -low):
+    size = max(high, -low)
+    while digits < SURE_DIGITS and 0 < (high - low) * 10 ** (digits - RANGE_DIGITS) < size:
         digits += 1
     return [figure(value, digits) for value in values]
 
@@ -132,7 +138,7 @@ def _on_earth(rows: Sequence[Profile], places: Dataset, labels: Sequence[int]) -
             angles = [_angle(places.points[i], above) for i in members]
             own = [float(weights[i] / heaviest) for i in members]
             radians = hypot(*map(mul, angles, map(sqrt, own))) / sqrt(fsum(own))
-            spread = round(EARTH_RADIUS * radians, 6)  # Less than a millimetre is only rounding.
+            spread = round(EARTH_RADIUS * radians, KM_PLACES)
         result.append(replace(row, center=center, spread=spread))
     return result
 
@@ -143,7 +149,7 @@ def _angle(a: Row, b: Row) -> float:
 
 
 def _ending(result: Clustering[Number], searched: bool, weighted: bool) -> str:
-    """A search makes many runs, so no one count of passes fits it."""
+    """Say how the run ended. A search makes many runs, so its passes are not counted."""
     passes = counted(result.iterations, "iteration")
     when = "to a fixed point" if searched and result.converged else f"after {passes}"
     lines = [f"Inertia {figure(result.inertia)}; {STOPS[result.stop]} {when}."]

@@ -1,4 +1,4 @@
-"""The `test` command."""
+"""The `test` command, which runs one k-means program on hard cases and judges its answers."""
 
 from __future__ import annotations
 
@@ -55,7 +55,11 @@ def _entry(trial: Trial, shrunk: Trial | None) -> dict[str, object]:
 
 
 def _junit(outcome: Outcome) -> bytes:
-    """One test for each family of cases. A run that no family can speak for has a test "all"."""
+    """Write JUnit XML with one test for each family of cases.
+
+    If the families do not show the overall verdict, as when the program did not load, a test named
+    "all" is added that does.
+    """
     passed = {name: share == 1 for name, share in outcome.shares.items()}
     if not passed or all(passed.values()) != outcome.ok:
         passed["all"] = outcome.ok

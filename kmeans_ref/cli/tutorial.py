@@ -45,16 +45,16 @@ def run(args: Namespace) -> int:
     else:
         numbers, rules = tutorials.ask(sys.stdin), tutorials.INTEGER_RULES
     lines = tutorials.integer_lines(numbers, args.as_published)
-    _present(args, numbers[:10], numbers[10:], rules, lines)
+    _present(args, numbers[: tutorials.COUNT], numbers[tutorials.COUNT :], rules, lines)
     return 0
 
 
 def _present(
     args: Namespace, points: Points, start: Points, rules: Rules, lines: Iterable[str]
 ) -> None:
-    """The walk-through comes first, so that a run that fails is told up to its error."""
+    """Print and draw a run. --explain comes first, so that it is shown even if the run fails."""
     if args.explain and args.name == "integer":
-        print()  # ends the line of the last prompt
+        print()  # This ends the line of the last prompt.
     if args.explain or args.plot:
         from ..plot.charts import TUTORIAL
         from ..plot.walkthrough import Walkthrough

@@ -1,4 +1,4 @@
-"""The `vectors` command."""
+"""The `vectors` command, which prints the test cases and their right answers as JSON."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Processes that end with the command, at once.
+"""A pool of worker processes for --jobs, which stops at once when the command does.
 
 The standard pools cannot stop running work, or can hang if a worker is killed. Here each worker
 has a pipe of its own, and nothing is shared.
@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class Workers(Executor):
-    """It has `map` alone, which is all that this package asks of an executor."""
+    """An executor with only `map`, which is all that this package uses. Results come in order."""
 
     def __init__(self, count: int) -> None:
         self.count = count
@@ -48,9 +48,10 @@ class Workers(Executor):
 
 @contextmanager
 def _started(count: int) -> Iterator[set[Connection]]:
-    spawn = get_context("spawn")  # the one start method that every system has
+    spawn = get_context("spawn")  # This is the only start method that every system has.
     workers = {}
-    # Ctrl-C reaches every process, and only this one should answer. Workers inherit the deafness.
+    # Ctrl-C reaches every process, but only this one should respond. We ignore it while the workers
+    # start, because they inherit that setting.
     on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
     for ours, theirs in (spawn.Pipe() for _ in range(count)):
         workers[ours] = spawn.Process(target=_serve, args=(theirs,), daemon=True)
@@ -68,8 +69,8 @@ def _started(count: int) -> Iterator[set[Connection]]:
 
 
 def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass this on
-    with suppress(EOFError, ConnectionError):  # the command has gone
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # On Windows, this setting is not inherited.
+    with suppress(EOFError, ConnectionError):  # These mean that the command has ended.
         while True:
             fn, args = pipe.recv()
             try:

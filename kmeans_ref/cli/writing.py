@@ -25,7 +25,7 @@ def add_output_options(parser: ArgumentParser, json_help: str) -> None:
 
 
 def check_output(args: Namespace) -> None:
-    """Refuse before the work what would fail after it."""
+    """Refuse an --output that cannot be written, before any time is spent on the run."""
     if args.output == "-" and args.json:
         raise KMeansError("--output - and --json both need standard output; give one of them")
     if args.output not in (None, "-"):
@@ -35,7 +35,7 @@ def check_output(args: Namespace) -> None:
 
 
 def deliver(args: Namespace, table: Table, labels: Iterable[int], report: str) -> None:
-    """Print the report, then write --output: last, so that a run that fails has not touched it."""
+    """Print the report, then write --output last, so that a failure leaves it as it was."""
     if report:
         print(report, file=sys.stderr if args.output == "-" else sys.stdout, flush=True)
     if args.output is None:

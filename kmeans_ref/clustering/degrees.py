@@ -16,7 +16,8 @@ PLACES = 10  # An angle is rounded to so many decimals, which is 0.01 mm on the 
 
 
 def sine_and_cosine(degrees: float) -> tuple[float, float]:
-    """
+    """Return the sine and the cosine of an angle in degrees.
+
     >>> sine_and_cosine(180), round(sine_and_cosine(30)[0], 15)
     ((0.0, -1.0), 0.5)
     """
@@ -26,7 +27,7 @@ def sine_and_cosine(degrees: float) -> tuple[float, float]:
     for of_sine, of_cosine in TERMS:
         sine, cosine = sine * square + of_sine, cosine * square + of_cosine
     sine *= angle
-    for _ in range(quarters % 4):  # Turn by a right angle. `0.0 - sine` is never a negative zero.
+    for _ in range(quarters % 4):  # Turn by a right angle. Unlike -sine, this never gives -0.0.
         sine, cosine = cosine, 0.0 - sine
     return sine, cosine
 
@@ -42,4 +43,4 @@ def angle_of(x: float, y: float) -> float:
         middle = (low + high) / 2
         sine, cosine = sine_and_cosine(middle)
         low, high = (middle, high) if abs(y) * cosine > x * sine else (low, middle)
-    return round(-low if y < 0 else low, PLACES) + 0.0
+    return round(-low if y < 0 else low, PLACES) + 0.0  # Adding 0.0 turns -0.0 into 0.0.

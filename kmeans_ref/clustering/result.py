@@ -23,7 +23,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Step(Generic[N]):
-    """One iteration: the nearest of `centers` give `labels`, whose `means` have this `inertia`."""
+    """One iteration. Each point is labelled with the nearest of `centers`.
+
+    `means` are the means of the resulting clusters, and `inertia` is measured from those means.
+    """
 
     number: int
     centers: tuple[Point[N], ...]
@@ -62,9 +65,9 @@ class Clustering(Generic[N]):
         iterations: int,
         stop: Stop,
     ) -> Clustering[Number]:
-        """The result with these labels and centers, and this true inertia."""
+        """Build a result. `inertia` is exact, and is rounded here as the rules ask."""
         points, rounded = _points(centers), rules.arithmetic.number(inertia)
-        kept = replace(data)  # without the views that the run built
+        kept = replace(data)  # The copy lacks the cached views, so their memory can be freed.
         return Clustering(tuple(labels), points, rounded, iterations, stop, points, rules, kept)
 
     @property
@@ -115,7 +118,7 @@ class Clustering(Generic[N]):
         write_whole(read_path(path), f"{self.to_stored().to_json()}\n".encode())
 
     def to_stored(self) -> Stored:
-        """The keys of the result's file."""
+        """Return the result in the form in which it is written to a file."""
         from .stored import Stored, column_numbers, format_for
 
         if isinstance(self.source, Stored):
@@ -138,12 +141,12 @@ class Clustering(Generic[N]):
 
     @staticmethod
     def from_stored(stored: Stored) -> Clustering[Number]:
-        """The result in a file. What another program's file leaves out is empty, NaN or 0."""
+        """Build a result from a file. What the file leaves out becomes empty, NaN or 0."""
         rules = Rules.named(stored.rules or "default")
         centers = _points(stored.rows("centers"))
         inertia = float("nan") if stored.inertia is None else stored.inertia
         return Clustering(
-            labels=cast("tuple[int, ...]", stored.labels or ()),  # but None for a dropped row
+            labels=cast("tuple[int, ...]", stored.labels or ()),  # A dropped row has None.
             centers=centers,
             inertia=inertia,
             iterations=stored.iterations or 0,
@@ -196,7 +199,7 @@ def run(
 def conclude(
     scan: Scan, rules: Rules, number: int, before: Centers, means: Centers, stop: Stop
 ) -> Clustering[Number]:
-    """What the rules return, if the pass with this number is the last."""
+    """Build the result from the run's last pass, which moved the centers `before` to `means`."""
     centers = before if rules.returns == "previous" else means
     assigned_to = centers if rules.returns == "relabelled" and stop != "converged" else before
     labels, inertia = scan.labels(assigned_to), scan.inertia(assigned_to, about=centers)
@@ -212,7 +215,7 @@ def trace(scan: Scan, start: Sequence[Row], rules: Rules) -> Iterator[Step[Numbe
 
 
 def unscaled(result: Clustering[Number], data: Dataset, scaling: Scaling) -> Clustering[Number]:
-    """A result for `scaling.apply(data)`, told in the units of `data`."""
+    """Convert a result for `scaling.apply(data)` to the units of `data`."""
     centers = _points(map(scaling.undo, result.centers))
     if isinstance(scaling, Standardize) and result.converged:
         # Scaling back would turn a mean of 5 into 4.999999999999999, so take the true means.

@@ -24,14 +24,21 @@ from .degrees import angle_of, sine_and_cosine
 
 LATITUDE, LONGITUDE = {"lat", "latitude"}, {"lon", "long", "lng", "longitude"}
 
+# Standardizing a value and scaling it back can change it by this share of the value or of the
+# column's mean. That is some tens of roundings, which is more than the two steps make.
+ROUND_TRIP = 1e-14
+NEGLIGIBLE = 1e-9  # Two centers that differ by this many standard deviations count as the same.
+
 
 class Scaling(ABC):
+    """A way to transform the points before a run, and to show its centers afterwards."""
+
     option: ClassVar[str]  # the argument of `kmeans` that asks for it
     sentence: ClassVar[str]  # what a reader of the result needs to know
 
     @classmethod
     def of(cls, data: Dataset) -> Scaling:
-        """The scaling for this data."""
+        """Return a scaling of this kind that is fitted to the data."""
         return cls()
 
     @abstractmethod
@@ -39,7 +46,7 @@ class Scaling(ABC):
         """The points that k-means works on."""
 
     def undo(self, center: Row) -> Row:
-        """A center among those points, as the caller is shown it."""
+        """Convert a center of the transformed points to the caller's terms."""
         return center
 
     def stands_for(self, center: Row, shown: Row) -> bool:
@@ -58,7 +65,9 @@ class Standardize(Scaling):
 
     @classmethod
     def of(cls, data: Dataset) -> Standardize:
-        """The sums are exact, so row order changes no bit. A constant column has the scale 1.
+        """Measure each column's mean and standard deviation. A constant column gets the scale 1.
+
+        The sums are exact, so the order of the rows makes no difference.
 
         >>> Standardize.of(Dataset.of([(1.0, 7.0), (5.0, 7.0)]))
         Standardize(means=(3.0, 7.0), scales=(2.0, 1.0))
@@ -73,16 +82,18 @@ class Standardize(Scaling):
         return replace(data, values=values)
 
     def undo(self, center: Row) -> Row:
-        """The result is never infinite, and what rounding leaves of a 0 is 0 again."""
+        """Scale a center back. It stays finite, and a value within rounding of 0 becomes 0."""
         values = (z * scale + mean for z, mean, scale in zip(center, self.means, self.scales))
         finite = (max(-float_info.max, min(x, float_info.max)) for x in values)
-        return tuple(0.0 if fabs(x) < 1e-14 * fabs(m) else x for x, m in zip(finite, self.means))
+        return tuple(
+            0.0 if fabs(x) < ROUND_TRIP * fabs(mean) else x for x, mean in zip(finite, self.means)
+        )
 
     def stands_for(self, center: Row, shown: Row) -> bool:
-        """Scaling and scaling back round a few times, at the size of the value and of the mean."""
+        """Whether `shown` is that center in the caller's units, apart from rounding in either."""
         columns = zip(shown, self.undo(center), self.means, self.scales)
         return all(
-            fabs(x - y) <= 2e-14 * max(fabs(y), fabs(mean)) + 1e-9 * scale
+            fabs(x - y) <= 2 * ROUND_TRIP * max(fabs(y), fabs(mean)) + NEGLIGIBLE * scale
             for x, y, mean, scale in columns
         )
 
@@ -101,7 +112,8 @@ class Normalize(Scaling):
                 raise KMeansError(
                     f"row {number} is all zeros, so it has no direction to normalize; leave it out"
                 )
-            # A power of two changes no digit, and keeps the squares from overflowing or vanishing.
+            # First scale the row by a power of two, so that its largest value is near 1. That
+            # changes no digit, and keeps the squares from overflowing or vanishing.
             row = list(map(ldexp, point, repeat(-frexp(max(map(fabs, point)))[1])))
             values += map(truediv, row, repeat(sqrt(fsum(map(mul, row, row)))))
         return replace(data, values=values)
@@ -111,7 +123,8 @@ class Normalize(Scaling):
 class Globe(Scaling):
     """A latitude and a longitude, in degrees, become a point on a sphere of radius 1.
 
-    A center is the mean of such points, so it lies inside. It is shown as the place above it.
+    A center is the mean of such points, so it lies inside the sphere. It is shown as the latitude
+    and longitude of the place on the surface right above it.
     """
 
     option = "globe"

@@ -26,7 +26,10 @@ Label = Union[int, str, None]
 
 @dataclass(frozen=True)
 class Stored:
-    """A result. Another program's has no `format`, and may lack all but labels or centers."""
+    """The contents of a result's file, with a field for each key.
+
+    A file from another program has no `format`, and needs only one of `labels` and `centers`.
+    """
 
     format: int | None = None
     rules: str | None = None
@@ -39,15 +42,15 @@ class Stored:
     weights: str | None = None  # the column's name
     scaling: Scaling | None = None
     scaled_centers: Centers | None = None
-    assigned_to: Centers | None = None  # where the labels are not drawn from `centers`
+    assigned_to: Centers | None = None  # the centers that gave the labels, if not `centers`
     initial: Centers | None = None  # only in another program's result
-    header: bool | None = None  # only if it was given as an option
-    decimal: str | None = None
-    separator: str | None = None  # of the file that had this `decimal` mark
+    header: bool | None = None  # set only if --header or --no-header was given
+    decimal: str | None = None  # the table's decimal mark
+    separator: str | None = None  # the table's separator, since that affects the decimal mark
     missing: tuple[str, ...] | None = None  # the `--missing` tokens
     units: tuple[str, ...] | None = None  # for each column, such as "%", "$" or ""
     fill: Row | None = None  # for each column, what `--fill-missing` put in its gaps
-    labels: tuple[Label, ...] | None = None  # one a data row, None for a dropped one
+    labels: tuple[Label, ...] | None = None  # one for each data row, or None if it was dropped
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -67,7 +70,11 @@ class Stored:
 
 
 def format_for(scaling: Scaling | None) -> int:
-    """Format 2 is only for the scalings that an older version would ignore, and so mispredict."""
+    """Return the file format for a result with this scaling.
+
+    Version 0.2.0 knows only `standardize`. It would ignore another scaling and predict wrongly, so
+    those get format 2, which it refuses to read.
+    """
     return 1 if scaling is None or isinstance(scaling, Standardize) else 2
 
 
@@ -90,23 +97,28 @@ def as_json(parts: dict[str, object]) -> str:
 
 
 def _strict(value: object) -> object:
+    """Convert a value to what JSON can hold. Fractions, infinity and NaN become strings."""
     if isinstance(value, (list, tuple)):
         return [item if type(item) is int else _strict(item) for item in value]
     if isinstance(value, Scaling):
         return _strict(vars(value)) if isinstance(value, Standardize) else value.option
     if isinstance(value, dict):
         return {key: _strict(item) for key, item in value.items()}
-    if isinstance(value, Fraction):  # Decimal prints integers that are too long for str()
+    if isinstance(value, Fraction):  # Decimal can print integers that are too long for str().
         return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}".removesuffix("/1")
     return str(value) if isinstance(value, float) and not isfinite(value) else value
 
 
 def read_stored(path: str) -> Stored:
-    """Read a result of ours, which must be sound, or a bare one, which is left to be judged."""
+    """Read a result's file.
+
+    A file with a "format" is ours, and its keys must agree with each other. From another program's
+    file we only read the answer, since it is for `check` to say what is wrong with that.
+    """
     name = source_name(path)
     text = "".join(read_lines(path, "utf-8", longest=MAX_CHARACTERS))
     try:
-        # json.loads tells the encodings of JSON apart; PowerShell's > writes UTF-16.
+        # Given bytes, json.loads detects their encoding. PowerShell's > writes UTF-16.
         parts = json.loads(text.encode("utf-8", "surrogateescape"))
     except (ValueError, RecursionError) as error:
         raise KMeansError(f"{name} is not JSON ({error}); make it with fit --json") from None
@@ -118,7 +130,7 @@ def read_stored(path: str) -> Stored:
     ours = "format" in parts
     values = {}
     for key, read in _READERS.items():
-        if parts.get(key) is not None and (ours or key in _BARE):
+        if parts.get(key) is not None and (ours or key in _ANSWER_KEYS):
             try:
                 values[key] = read(parts[key])
             except (ValueError, ZeroDivisionError):
@@ -163,6 +175,8 @@ def _unsound(stored: Stored) -> str | None:
 
 
 def _a(kind: type[T]) -> Callable[[object], T]:
+    """Make a reader that accepts only this type. Every reader below refuses with a ValueError."""
+
     def read(value: object) -> T:
         if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
             raise ValueError
@@ -177,10 +191,11 @@ def _each(read: Callable[[object], T]) -> Callable[[object], tuple[T, ...]]:
 
 def _number(value: object) -> Number:
     if isinstance(value, list) and len(value) == 1 and not isinstance(value[0], list):
-        value = value[0]  # R's jsonlite wraps a single number
+        value = value[0]  # R's jsonlite writes a single number as a list of one.
     if value is None or value == "NA":
         return nan
     if isinstance(value, str):
+        # The digits are limited, because a longer integer would be slow to convert.
         if ratio := re.fullmatch(r"(-?\d{1,100000})(?:/(\d{1,100000}))?", value):
             return Fraction(int(Decimal(ratio[1])), int(Decimal(ratio[2] or 1)))
         return float(value)
@@ -209,7 +224,7 @@ def _scaling(value: object) -> Scaling:
     return Standardize(_row(parts.get("means")), _row(parts.get("scales")))
 
 
-_BARE = ("labels", "centers", "inertia", "iterations", "initial")
+_ANSWER_KEYS = ("labels", "centers", "inertia", "iterations", "initial")  # all that others can give
 _READERS: dict[str, Callable[[object], object]] = {
     "format": _a(int),
     **dict.fromkeys(["columns", "missing", "units"], _each(_a(str))),

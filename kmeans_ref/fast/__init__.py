@@ -1,4 +1,10 @@
-"""The passes of `lloyd.py`, sooner. Each scan here gives the same bits as that file."""
+"""Faster ways to make a pass of Lloyd's algorithm, with the same results as `lloyd.py` to the bit.
+
+A scan holds one table. Given some centers, it finds each point's label and each cluster's mean.
+Read `scan.py` first, which has the plain scan. `Line` skips work in one dimension, and `Blocks` in
+two or more, with the help of `tree.py` and `lanes.py`. `again.py` and `moments.py` serve the
+oracle, which measures the answers of other programs.
+"""
 
 from __future__ import annotations
 
@@ -7,18 +13,18 @@ from math import sqrt
 from ..dataset import Dataset
 from .blocks import Blocks
 from .line import Line
-from .scan import CHUNK, FEW, Scan
+from .scan import CHUNK, FEW_POINTS, Scan
 from .tree import Tree
 
 LEAST_BLOCK = 256  # With fewer points than this, Python's overhead outweighs the work on lanes.
 
 
 def fastest_scan(data: Dataset, k: int, tree: Tree | None = None) -> Scan:
-    """The fastest scan of a table of doubles: for any centers, and soonest for about k.
+    """Choose the fastest scan for a table of doubles and about k centers. It works for any k.
 
-    A caller who has already cut the table may pass on the tree.
+    A caller who already has a `Tree` of the table may pass it, so that its cuts are used again.
     """
-    if len(data) <= FEW or k == 1:
+    if len(data) <= FEW_POINTS or k == 1:
         return Scan(data)
     if data.dimensions == 1:
         return Line(data)

@@ -1,8 +1,11 @@
-"""Two dimensions or more: cut the table into blocks of nearby points, and follow those that move.
+"""A scan for two dimensions or more, which labels blocks of nearby points a block at a time.
 
-Why it is right. `lanes.py` labels any block truly, so any cut gives the same clusters; a compact
-block only has fewer rivals. Totals are exact integers, so adding and taking away the points that
-moved equals summing afresh.
+Few centers are near any one block, so most need not be measured. After the first pass, only the
+points that changed cluster are used to update the clusters' totals.
+
+Why it is right. `lanes.py` labels any block correctly, so the way the table is cut affects only the
+speed. Totals are exact integers, so adding and taking away the points that moved gives the same
+totals as adding up all the points again.
 """
 
 from __future__ import annotations
@@ -27,7 +30,7 @@ class Blocks(Scan):
         self.blocks = [lanes for rows in groups for lanes in in_lanes(data.points, rows)]
         self._packed: list[int] = []  # the labels of each block, as its lanes last gave them
         self._totals: list[Totals] = []
-        self._known: list[Products] = []
+        self._known: list[Products] = []  # what each block remembers from earlier passes
 
     def labels(self, centers: Centers) -> Sequence[int]:
         self._move_to(centers)
@@ -38,12 +41,14 @@ class Blocks(Scan):
         return self._totals[:]
 
     def _move_to(self, centers: Centers) -> None:
+        """Bring the labels and the totals up to date with these centers."""
         if centers == self._centers:
             return
         self._centers, before = centers, self._packed
         self._known = self._known or [{} for _ in self.blocks]
         self._packed = list(map(Lanes.labels, self.blocks, repeat(centers), self._known))
         if len(centers) != len(self._totals):
+            # This is the first pass, or k has changed, so there are no totals to update.
             self._labels = labels_in(self.data, self.blocks, self._packed, centers)
             self._totals = list(map(self.sums.totals, group(self._labels, len(centers))))
             return
@@ -69,6 +74,8 @@ class Blocks(Scan):
 
 def _news(block: Lanes, old: int, new: int) -> Iterator[tuple[int, int]]:
     """The row number and the label of each point whose label has changed, or is in doubt."""
+    # A lane of `changed` is not zero if its point is wanted. To subtract 1 from such a lane leaves
+    # its top bit set, so `marks` has the byte 0x80 at the top of exactly those lanes.
     if changed := old ^ new | new & block.doubts:
         size = 4 * len(block.rows)
         marks = ((changed | block.tops) - block.ones & block.tops).to_bytes(size, "little")

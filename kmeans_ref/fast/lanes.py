@@ -1,19 +1,22 @@
 """Lanes: label a whole block of points with a few operations on big integers.
 
-Each column of the block is rounded to a grid and packed into one integer, with a 32-bit lane for
-each point. A multiplication or an addition, in C, then serves every point.
+Each column of the block is rounded to a grid and packed into one integer, in which each point has
+32 bits of its own, called its lane. One multiplication or addition of such integers, which Python
+does in C, then serves every point.
 
-Why it is right. Take a block with middle m and radius r, and any origin o. A point x is nearest to
-the center c with the least score. That is |x - c|², less some terms that are the same for all c:
-
+Why it is right. Take a block with middle m, and any origin o. A point x is nearest to the center c
+with the least score, which is |x - c|² without some terms that are the same for all c:
     score(x) = |m - c|² + 2 (x - m)·(o - c)
 
+The score is linear in x, and we call the coordinates of o - c the center's slopes.
+
 1. The block's home is the center nearest to m. A center that scores worse than the home all over
-   the block's ball, or all over its box, gets no point. Only the others, the rivals, are scored.
+   a ball or a box around the block gets no point. Only the others, the rivals, are scored.
 2. A score on the grid is off by a known bound. Every rival within that bound of a point's least
    score gives the point a vote. The truly nearest one always does, so a single vote is the true
    label. The few points with more votes are in doubt, and go to the plain scan.
-3. Products of integers are exact, so to add the product of a change equals multiplying afresh.
+3. Products of integers are exact. So when a center moves, we can update the old product of slopes
+   and columns by the change in the slopes, and get what multiplying again would give.
 """
 
 from __future__ import annotations
@@ -28,15 +31,21 @@ from operator import itemgetter, mul, sub
 from ..lloyd import Number, Row
 from .tree import SAMPLE
 
-Products = dict[int, tuple[list[int], int]]  # for some centers: the slopes, and their product
+Products = dict[int, tuple[list[int], int]]  # for some centers, the slopes and their `_product`
 
-GRID = 2**14  # steps to a radius, and to the farthest rival: a score is from -2**28 to 3·2**28
-ZERO = 2**29  # added to every score, so that no lane is negative
-DOUBT = 1 << 30  # set in a label that the grid cannot decide
-HUGE = 1e120  # between 1 / HUGE and HUGE, products of two lengths neither overflow nor vanish
-SLACK = 1 + 2.0**-40  # ample: `math.dist` is off by a few parts in 2**53
-FAR = 100  # times the usual distance: a point nearer than this leaves the grid fine enough
-BOX_DIMENSIONS = 8  # in more than these, a box rules out hardly a center that the ball does not
+# The block's radius and the distance to the farthest rival are each cut into at most this many
+# steps. A score then lies between -2**28 and 3·2**28, so it fits in a lane.
+GRID = 2**14
+ZERO = 2**29  # This is added to every score, so that no lane is negative.
+DOUBT = 1 << 30  # This bit is set in a label that the grid cannot decide.
+HUGE = 1e120  # Between 1 / HUGE and HUGE, products of two lengths neither overflow nor vanish.
+UNDERFLOW = 1e-290  # This is more than a square can lose by being too small for a double.
+SLACK = 1 + 2.0**-40  # This factor amply covers the error of `math.dist`, a few parts in 2**53.
+MOST_STEPS = 2**54  # A score is computed in doubles only from terms of at most this many steps.
+ROUNDING_STEPS = 100  # The rounding of those doubles then moves it by fewer steps than this.
+FAR = 100  # A point this many times the usual distance from its block is packed separately.
+BOX_DIMENSIONS = 8  # In more dimensions, a box rules out hardly any center that the ball does not.
+KNOWN_PER_COLUMN = 16  # More products than this for each column take more memory than the points.
 
 
 def pack(values: Sequence[int], code: str) -> int:
@@ -63,12 +72,12 @@ def lowest(values: Sequence[int], tops: int) -> int:
 
 
 def in_lanes(points: Sequence[Row], rows: Sequence[int]) -> Iterator[Lanes]:
-    """Pack these rows. Far ones go apart, or they would make the grid too coarse for the rest."""
+    """Pack these rows. Outliers are packed separately, or they would make the grid too coarse."""
     while rows:
         block = [points[i] for i in rows]
         gaps = list(map(dist, block, repeat(block[len(block) // 2])))
         sample = sorted(filter(None, gaps[:: len(rows) // SAMPLE + 1])) or [0.0]
-        limit = FAR * sample[len(sample) // 4]
+        limit = FAR * sample[len(sample) // 4]  # The lower quartile stands for the usual distance.
         if len(rows) <= SAMPLE or not 0 < limit < max(gaps):
             yield Lanes(block, rows)
             return
@@ -78,12 +87,16 @@ def in_lanes(points: Sequence[Row], rows: Sequence[int]) -> Iterator[Lanes]:
 
 
 class Lanes:
-    """Some rows of a table of doubles, packed."""
+    """A block of points, with each column packed into one integer.
+
+    `middle` and `radius` describe a ball that holds the points, and `sides` a box, if there are
+    few dimensions. `ones`, `tops`, `doubts`, `zeros` and `error` have one value in every lane.
+    """
 
     def __init__(self, points: list[Row], rows: Sequence[int]) -> None:
         self.rows = rows
         columns = list(zip(*points))
-        self.few = few = len(columns) <= BOX_DIMENSIONS
+        self.few_columns = few = len(columns) <= BOX_DIMENSIONS
         seen = columns if few else zip(*points[:: len(points) // SAMPLE + 1])
         ends = [(min(column), max(column)) for column in seen]
         self.middle = tuple([low / 2 + high / 2 for low, high in ends])
@@ -94,19 +107,23 @@ class Lanes:
         self.ones = int.from_bytes(b"\1\0\0\0" * len(points), "little")
         self.tops, self.doubts, self.zeros = self.ones << 31, self.ones * DOUBT, self.ones * ZERO
         self.columns = list(map(self._pack, columns, self.middle)) if self.radius < HUGE else []
-        # Both factors of a score are at most GRID steps long, and rounding moves each by at most
-        # √d / 2. So it is off by at most GRID·√d + d / 4, and 100 for doubles. We compare two.
-        self.error = ceil(2 * (GRID * sqrt(len(columns)) + len(columns) / 4 + 100)) * self.ones
+        # Both factors of a score are at most GRID steps long, and rounding to the grid moves each
+        # by at most √d / 2. So a score is off by at most GRID·√d + d / 4, plus the rounding of
+        # doubles. We compare two scores, so we allow twice that.
+        d = len(columns)
+        self.error = ceil(2 * (GRID * sqrt(d) + d / 4 + ROUNDING_STEPS)) * self.ones
 
     def _pack(self, column: Sequence[Number], middle: float) -> int:
-        # Next to 2**52 steps, a double holds whole steps only, and its low 32 bits count them.
+        """Round each value's distance from `middle` to whole steps, and put it in its lane."""
+        # A double just above 2**52 steps can hold only whole steps, and its low 32 bits count them.
+        # So one addition does the rounding. The extra 2 * GRID keeps the count positive.
         lift = (2**52 + 2 * GRID) * self.step
         doubles = struct.pack(f"<{len(column)}d", *[x - middle + lift for x in column])
         low_halves = array("I", doubles)[::2].tobytes()
         return int.from_bytes(low_halves, "little") - 2 * GRID * self.ones
 
     def labels(self, centers: Sequence[Row], known: Products) -> int:
-        """In each point's lane, the index of its nearest center, or some number with DOUBT set.
+        """Return lanes with each point's nearest center, or with DOUBT set where that is unclear.
 
         `known` is brought up to date. It saves work on the centers that moved little or not at all.
         """
@@ -118,17 +135,18 @@ class Lanes:
         rivals = self._rivals(centers, gaps, home)
         if len(rivals) == 1:
             return home * self.ones
-        # In few dimensions it pays that the home's slopes are zero; in many, that slopes last.
-        origin = centers[home] if self.few else self.middle
+        # In few dimensions the origin is the home, whose own score is then zero at no cost. In
+        # many it is the middle, which never moves, so the products in `known` stay of use.
+        origin = centers[home] if self.few_columns else self.middle
         span = max(1 / HUGE, *map(dist, repeat(origin), itemgetter(*rivals)(centers)))
-        zoom = GRID / (span if self.few else _power_above(span))
+        zoom = GRID / (span if self.few_columns else _power_above(span))
         unit = zoom / (2 * self.step)
-        if (least + span) ** 2 * unit > 2**54:  # below this, doubles round by under 100 steps
+        if (least + span) ** 2 * unit > MOST_STEPS:
             return self.doubts
-        scores = [self.zeros] if self.few else []  # the home's score comes first
+        scores = [self.zeros] if self.few_columns else []  # The home is the first rival.
         for j in rivals[len(scores) :]:
             score = (floor((gaps[j] * gaps[j] - least * least) * unit) + ZERO) * self.ones
-            if self.few:
+            if self.few_columns:
                 for column, o, c in zip(self.columns, origin, centers[j]):
                     score += column * floor((o - c) * zoom + 0.5)
             else:
@@ -136,12 +154,15 @@ class Lanes:
                 known[j] = slopes, self._product(slopes, *known.get(j, ([0] * len(slopes), 0)))
                 score += known[j][1]
             scores.append(score)
-        if len(known) > 16 * len(self.columns):  # more memory than the points themselves take
+        if len(known) > KNOWN_PER_COLUMN * len(self.columns):
             known.clear()
         return self._vote(rivals, scores)
 
     def _product(self, slopes: list[int], old_slopes: list[int], old_product: int) -> int:
-        """The sum of each column times its slope. Columns with the same change are added first."""
+        """Return the sum of each column times its slope, by updating the sum for the old slopes.
+
+        Columns whose slopes changed by the same amount are added up, and multiplied only once.
+        """
         shared: dict[int, int] = {}
         for column, change in zip(self.columns, map(sub, slopes, old_slopes)):
             if change:
@@ -152,19 +173,22 @@ class Lanes:
     def _rivals(self, centers: Sequence[Row], gaps: list[float], home: int) -> list[int]:
         """The centers that might win a point, from the home outward."""
         least, width, h = gaps[home], 2 * self.radius, centers[home]
-        # SLACK, here and in the block's sizes, covers all rounding; 1e-290 covers underflow.
-        reach, home_square = (least + width) * SLACK, least * least * SLACK + 1e-290
+        # SLACK, here and in the block's radius and sides, covers all rounding.
+        reach, home_square = (least + width) * SLACK, least * least * SLACK + UNDERFLOW
         rivals = []
         for j in [j for j, gap in enumerate(gaps) if gap <= reach]:
+            # `lead` is how much better the home scores at the middle. The center is a rival only
+            # if it can make that up somewhere in the ball, and also somewhere in the box.
             lead, c = gaps[j] * gaps[j] - home_square, centers[j]
             if lead <= width * dist(h, c):
                 for side, a, b in zip(self.sides, h, c):
                     lead -= side * abs(a - b)
-                if lead <= 0 or not self.few:
+                if lead <= 0 or not self.few_columns:
                     rivals.append(j)
         return sorted(rivals, key=gaps.__getitem__)
 
     def _vote(self, rivals: list[int], scores: list[int]) -> int:
+        """Label each point with the rival that votes for it, and set DOUBT if several do."""
         tops = self.tops
         bar = lowest(scores, tops) + self.error | tops
         voted = doubts = labels = 0
@@ -177,5 +201,5 @@ class Lanes:
 
 
 def _power_above(length: float) -> float:
-    """A power of two: multiplying by it is exact, and it seldom changes from pass to pass."""
+    """Return the next power of two, which scales a double exactly and seldom changes in a run."""
     return 2.0 ** frexp(length)[1]

@@ -1,4 +1,4 @@
-"""One dimension: sort once, and a pass costs k binary searches.
+"""A scan for one dimension. The points are sorted once, and each pass takes k binary searches.
 
 Why it is right. On a line, the points nearest to a center lie between the midpoints to its two
 neighbors, so a cluster is a run of the sorted points, and its sum is a difference of two prefix
@@ -37,10 +37,12 @@ class Line(Scan):
         """The label, start and end of each cluster that has points, from left to right."""
         sums = self.sums
         places, unit = as_integers([x for (x,) in centers])
+        # Each different place, from left to right, comes with the first center that lies there.
         first_at = sorted({x: j for j, x in reversed(list(enumerate(places)))}.items())
         cuts = [0]
         for (left, i), (right, j) in zip(first_at, first_at[1:]):
-            # The greatest integer up to the midpoint, or below it if the right center wins ties.
+            # `last` is the greatest integer that belongs to the left center. The midpoint itself
+            # belongs to the right center if that has the lower index.
             last = ((left + right) * sums.scale - (j < i)) // (2 * unit)
             cuts.append(bisect_right(sums.columns[0], last))
         cuts.append(len(self.data))

@@ -1,6 +1,7 @@
-"""The moments of each cluster, sooner where every value is a float32.
+"""Add up each cluster's values and their squares, with a shortcut for tables of float32.
 
-Why it is right. The square of a float32 is a double, so nothing is rounded before it is added.
+Why it is right. The square of a float32 fits exactly in a double, and `_exact_sum` adds doubles
+without any loss. So the shortcut gives the same moments as adding integers does.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from ..dataset import Dataset, Sums, group
 from ..exact import Moments
 from ..lloyd import Number
 
-SINGLE = 2**149  # times any float32, it gives a whole number
+SINGLE = 2**149  # Any float32 times this is a whole number.
 
 
 def cluster_moments(data: Dataset, labels: Sequence[int], k: int) -> list[Moments]:
@@ -32,7 +33,11 @@ def _of_singles(data: Dataset, members: Sequence[int]) -> Moments:
 
 
 def _exact_sum(doubles: list[Number], scale: int) -> int:
-    """`fsum` rounds only once, so take its result away until nothing is left."""
+    """Return the exact sum of the doubles, times `scale`. The list is changed.
+
+    `fsum` gives the double nearest to the true sum. We subtract that and sum again to find what
+    the rounding lost, until nothing is left.
+    """
     total = 0
     while part := fsum(doubles):
         doubles.append(-part)

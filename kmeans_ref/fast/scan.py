@@ -21,13 +21,15 @@ from .lanes import SLACK as SLACK
 # Among subnormals, math.dist is off by a few times 2**-1074. So a distance above
 # `best * SLACK + TINY` is truly longer than `best`, with a wide margin.
 TINY = 2.0**-1070
-FEW = 50  # points: the plain scan is done with these before an accelerator is set up
-CHUNK = 4096  # points in one set of lanes: enough to hide Python's overhead, and to stay in cache
+FEW_POINTS = 50  # The plain scan labels this many points before a faster one could be set up.
+MANY_CENTERS = 30  # With more centers than this, or than dimensions, packing pays in one pass.
+CHUNK = 4096  # Lanes of this many points hide Python's overhead, and still fit in the cache.
 
 
 class Scan:
-    """What any centers make of one table of doubles. An accelerator is a Scan that skips work.
+    """Finds the labels, means and inertia that any centers give to one table of doubles.
 
+    This class measures every point against every center, and its subclasses skip some of the work.
     Every method is a function of its arguments alone: what a Scan remembers only saves time.
     """
 
@@ -55,7 +57,7 @@ class Scan:
         return list(map(self.sums.mean, self.totals(centers)))
 
     def inertia(self, centers: Centers, about: Centers | None = None) -> Fraction:
-        """The true inertia of each center's points: about that center, unless others are given."""
+        """The exact inertia of these centers' clusters, measured from `about` if that is given."""
         return self.sums.inertia(self.totals(centers), about or centers)
 
     def _nearest(self, centers: Centers) -> list[int]:
@@ -95,23 +97,24 @@ def labels_in(
 def nearest_of_doubles(data: Dataset, centers: Sequence[Row]) -> list[int]:
     """`lloyd.nearest` for every point, where points and centers are doubles."""
     d, k = data.dimensions, len(centers)
-    if len(data) > FEW + d and k > min(d, 30):  # else packing costs more than it saves
+    if len(data) > FEW_POINTS + d and k > min(d, MANY_CENTERS):
         return Packed(data).labels(centers)
     return point_by_point(data, centers)
 
 
 def point_by_point(data: Dataset, centers: Sequence[Row]) -> list[int]:
-    """The same, without lanes."""
+    """`lloyd.nearest` for every point, where points and centers are doubles, without lanes."""
     return _screened(data, centers, data.points, centers, [TINY] * len(centers))
 
 
 def nearest_of_numbers(data: Dataset, centers: Sequence[Row]) -> list[int]:
-    """The same, for integers and fractions of any size."""
+    """`lloyd.nearest` for every point, where the numbers may be integers or fractions."""
     try:
         points, rough = data.doubles, [tuple(map(float, center)) for center in centers]
     except OverflowError:
         return [_closest(point, centers) for point in data.points]
-    # Rounding to doubles moves a point or center by up to 2**-53 of its length.
+    # Rounding to doubles moves a point or center by up to 2**-53 of its length. We allow 32 times
+    # that, since the point and both of the centers that are compared may have moved.
     blur = [hypot(*center) * 2.0**-48 + TINY * len(center) for center in rough]
     return _screened(data, centers, points, rough, blur)
 
@@ -123,6 +126,10 @@ def _screened(
     rough_centers: Sequence[Row],
     blur: Sequence[float],
 ) -> list[int]:
+    """Label the points by their rough copies in doubles, and settle close calls in integers.
+
+    `blur[j]` bounds the error in a distance near center j, beyond what SLACK covers.
+    """
     if len(centers) == 1:
         return [0] * len(data)
     labels: list[int] = []
@@ -130,7 +137,7 @@ def _screened(
         ranked = sorted(gaps)
         label = gaps.index(ranked[0])
         limit = ranked[0] * SLACK + blur[label]
-        if ranked[1] <= limit:  # too close to call
+        if ranked[1] <= limit:  # The two nearest centers are too close for doubles to rank.
             close = [j for j, gap in enumerate(gaps) if gap <= limit]
             label = close[_closest(data.points[len(labels)], [centers[j] for j in close])]
         labels.append(label)

@@ -19,7 +19,8 @@ class Tree:
 
     def __init__(self, columns: Sequence[Sequence[Number]]) -> None:
         self._columns = columns
-        self._halves: dict[int, list[list[int]]] = {}  # Those of group g are 2g and 2g + 1.
+        # The whole table is group 1, and the halves of group g are groups 2g and 2g + 1.
+        self._halves: dict[int, list[list[int]]] = {}
 
     def groups(self, size: int) -> Iterator[list[int]]:
         """All the row numbers, in groups of at most `size`.
@@ -38,17 +39,17 @@ class Tree:
             pending += enumerate(self._halves[number], 2 * number)
 
     def _halved(self, rows: list[int]) -> list[list[int]]:
-        """Cut across the widest column at its mean, both as a sample shows them."""
+        """Cut the widest column at its mean. The widths and the mean are taken from a sample."""
         samples = list(map(itemgetter(*rows[:: len(rows) // SAMPLE + 1]), self._columns))
         widths = [max(sample) - min(sample) for sample in samples]
         axis = widths.index(max(widths))
         column, sample, total = self._columns[axis], samples[axis], sum(samples[axis])
-        # This is the first value from the mean up. To divide could overflow on huge integers.
+        # Take the least value that reaches the mean. Dividing could overflow on huge integers.
         middle = min([x for x in sample if x * len(sample) >= total], default=sample[0])
         halves = split(rows, column, middle)
         if min(map(len, halves)) > len(rows) // SAMPLE:
             return halves
-        rows = sorted(rows, key=column.__getitem__)  # Sorting is slower, but it always halves.
+        rows = sorted(rows, key=column.__getitem__)  # The cut was lopsided, so use the median.
         return [rows[: len(rows) // 2], rows[len(rows) // 2 :]]
 
 

@@ -1,4 +1,8 @@
-"""The three exact arithmetics. They differ only in how they read a number and round a quotient."""
+"""Three kinds of number for a run: doubles, fractions and integers.
+
+All three compare distances exactly and add exactly. They differ only in how they read a number and
+how they round a mean. `plain_doubles.py` has a fourth kind, which rounds at every step.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +28,7 @@ class Arithmetic(ABC):
 
     @abstractmethod
     def number(self, value: Number) -> Number:
-        """An exact value, rounded once: the `rounding` of `lloyd.mean`."""
+        """Round an exact value to this kind of number, as `rounding` does in `lloyd.mean`."""
 
     def divide(self, top: int, bottom: int) -> Number:
         return self.number(Fraction(top, bottom))
@@ -39,7 +43,7 @@ class Arithmetic(ABC):
 
 
 class Rounded(Arithmetic):
-    """Doubles in and out: a mean is the double nearest to the true mean."""
+    """Numbers are read as doubles, and a mean is the double nearest to the true mean."""
 
     read = staticmethod(float)
 
@@ -47,7 +51,7 @@ class Rounded(Arithmetic):
         try:
             return float(value)
         except OverflowError:
-            return inf  # only an inertia gets here: a mean lies among its points
+            return inf  # Only an inertia can overflow, since a mean lies among its points.
 
     def nearest(self, data: Dataset, centers: Sequence[Row]) -> list[int]:
         return nearest_of_doubles(data, centers)
@@ -70,4 +74,4 @@ class Integers(Arithmetic):
         return int(value)
 
     def number(self, value: Number) -> int:
-        return trunc(value)  # toward zero: -23 / 5 is -4
+        return trunc(value)  # This rounds toward zero, so -23 / 5 is -4.

@@ -1,4 +1,4 @@
-"""How other programs compute, for the presets that mirror them."""
+"""Arithmetic that rounds at every step, and other habits of the programs that presets mirror."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ OVERFLOW = 'plain doubles overflow on these points; use rules="default", which c
 class PlainDoubles(Rounded):
     """Doubles as a C loop uses them: sums run left to right, and every step rounds."""
 
-    root: bool = False  # compare sqrt(dx*dx + dy*dy), which can tie where the squares do not
+    root: bool = False  # Compare distances, not their squares. Two squares can share one root.
 
     def nearest(self, data: Dataset, centers: Sequence[Row]) -> list[int]:
         columns = data.columns()
@@ -88,8 +88,9 @@ def relocated_means(
                 group.append(i)
     means = [arithmetic.mean(data, group) for group in groups]
 
-    # A cluster that is empty even now copies the heaviest one's center. scikit-learn copies while
-    # it divides, so an earlier cluster gets the undivided sum, taken about the data's mean.
+    # A cluster that is still empty copies the center of the heaviest cluster. scikit-learn copies
+    # in the same loop that divides sums by weights. So a cluster that comes before the heaviest
+    # gets its sum, not its mean. That sum is of points from which the data's mean was subtracted.
     masses = [total(weights[i] for i in group) for group in groups]
     big = masses.index(max(masses))
     heaviest = means[big] or centers[big]

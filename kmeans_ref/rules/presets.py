@@ -21,9 +21,9 @@ Empty = Literal[
 ]
 StopRule = Literal[
     "all-rest",  # no center moved
-    "one-rests",  # some center did not move: the AND bug
+    "one-rests",  # some center did not move, which is the mistake of writing AND for OR
     "labels",  # no label changed
-    "labels-or-variance",  # that, or Σ shift² ≤ tolerance · the mean variance of the columns
+    "labels-or-variance",  # no label changed, or Σ shift² ≤ tolerance · the columns' mean variance
     "none",  # only `tolerance` and `max_iterations` end the run
 ]
 Returns = Literal[
@@ -70,7 +70,7 @@ class Rules:
 
     @staticmethod
     def named(name: str | Rules) -> Rules:
-        """The preset of this name. Rules themselves pass through."""
+        """Return the preset of this name. If `name` is already a `Rules`, return it as it is."""
         if isinstance(name, Rules):
             return name
         if not isinstance(name, str) or name not in PRESETS:
@@ -79,7 +79,7 @@ class Rules:
 
     @property
     def name(self) -> str | None:
-        """The name of the preset that these rules are, but for their cap on passes."""
+        """The name of the preset that equals these rules, apart from `max_iterations`, or None."""
         for name, preset in PRESETS.items():
             if replace(preset, max_iterations=1) == replace(self, max_iterations=1):
                 return name
@@ -92,6 +92,7 @@ class Rules:
         return [len(centers) - 1 - j for j in self.arithmetic.nearest(data, centers[::-1])]
 
 
+# The tolerances and the caps on iterations are the defaults of the programs that are mirrored.
 PRESETS = {
     "default": Rules(),
     "exact": Rules(Fractions()),
