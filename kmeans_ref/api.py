@@ -42,9 +42,7 @@ def kmeans(
     k: SupportsIndex | None = None,
     *,
     initial: Points | Start | None = None,
-    rules:
-    # Under these rules a result holds floats. The overloads below tell a type checker so.
-    InDoubles = "default",
+    rules: InDoubles = "default",
     weights: Weights | None = None,
     standardize: bool = False,
     normalize: bool = False,
@@ -155,9 +153,7 @@ def steps(
     points: Points,
     initial: Points,
     *,
-    rules:
-    # Under these rules a result holds floats. The overloads below tell a type checker so.
-    InDoubles = "default",
+    rules: InDoubles = "default",
     weights: Weights | None = None,
 ) -> Iterator[Step[float]]: ...
 @overload

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, SupportsFloat
+from typing import SupportsFloat, SupportsIndex
 
-from ..inputs import Listener, Points, Weights, read_executor, read_flag, read_progress
+from ..inputs import AnyExecutor, Listener, Points, Weights, read_executor, read_flag, read_progress
 from ..lloyd import KMeansError
 from ..rules import Rules
 from . import causes
@@ -16,9 +16,6 @@ from .problem import Problem, pose
 from .report import Report
 from .verdict import decide, is_near_rest
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
 
 def check(
     points: Points,
@@ -27,7 +24,7 @@ def check(
     centers: Points | None = None,
     inertia: SupportsFloat | None = None,
     iterations: int | None = None,
-    k: int | None = None,
+    k: SupportsIndex | None = None,
     initial: Points | None = None,
     weights: Weights | None = None,
     rules: str | Rules | None = None,
@@ -35,7 +32,7 @@ def check(
     digits: int | None = None,
     significant: int | None = None,
     allow_early: bool = False,
-    executor: Executor | None = None,
+    executor: AnyExecutor | None = None,
     progress: Listener | None = None,
 ) -> Report:
     """Judge another program's labels, centers or both, and name its mistake if it has a known one.

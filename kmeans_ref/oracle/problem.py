@@ -11,7 +11,7 @@ from functools import cached_property, partial
 from itertools import chain
 from math import isfinite
 from sys import float_info
-from typing import TYPE_CHECKING, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Protocol, SupportsIndex, TypeVar, cast
 
 from ..dataset import Dataset
 from ..inputs import Listener, Progress, Reader, read_centers, read_data, read_weights, read_whole
@@ -182,7 +182,7 @@ def _do(job: Callable[[Chunk, Sequence[int]], T], task: tuple[Chunk, Sequence[in
 def pose(
     points: object,
     *,
-    k: int | None = None,
+    k: SupportsIndex | None = None,
     initial: object = None,
     weights: object = None,
     rules: str | Rules | None = None,
