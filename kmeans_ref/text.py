@@ -6,6 +6,9 @@ import re
 from collections.abc import Sequence
 from unicodedata import combining, east_asian_width
 
+# Persian and other scripts use these two invisible characters within words. They are harmless.
+JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
+
 
 def printable(text: str) -> str:
     r"""The text, with whatever a terminal would act on spelled out.
@@ -15,7 +18,11 @@ def printable(text: str) -> str:
     """
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() else _spelled(c) for c in text)
+    # After an ASCII character a joiner is a stray, which the reader may need to see.
+    return "".join(
+        c if c.isprintable() or (c in JOINERS and not before.isascii()) else _spelled(c)
+        for before, c in zip(" " + text, text)
+    )
 
 
 def quoted(cell: str) -> str:
@@ -52,4 +59,5 @@ def aligned(rows: Sequence[Sequence[str]], left: int = 0, gap: int = 2) -> list[
 def width_of(text: str) -> int:
     if text.isascii():
         return len(text)
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+    visible = (c for c in text if not combining(c) and c not in JOINERS)
+    return sum(2 if east_asian_width(c) in "WF" else 1 for c in visible)

@@ -34,7 +34,7 @@ def add_explain_option(parser: ArgumentParser) -> None:
 
 
 def check_plot(args: Namespace, page: bool = True) -> None:
-    """Refuse before the work what would fail after it."""
+    """Refuse a bad --plot path now, so that the user does not wait for a fit first."""
     if args.plot is not None:
         from ..plot.save import PAGE, PICTURES, ending
 
@@ -46,7 +46,7 @@ def check_plot(args: Namespace, page: bool = True) -> None:
 
 
 def before_fit(args: Namespace, table: Table, initial: Points | None) -> None:
-    """A run from given centers is told first, so that one that fails is told up to its error."""
+    """Explain a run from given centers before the fit, so that a failing run is shown too."""
     if initial is not None and (args.explain or is_page(args.plot)):
         from ..plot.charts import Style
         from ..plot.walkthrough import Walkthrough
@@ -84,7 +84,7 @@ def is_page(path: str | None) -> bool:
 
 
 def tell(args: Namespace, walk: Walkthrough, to_errors: bool = False) -> None:
-    """Explain a run and write its page, as asked. Standard output may be for a program to read."""
+    """Explain a run and write its page. `to_errors` keeps standard output free for data."""
     from ..plot.explain import explain
     from ..plot.save import write_page
 

@@ -14,7 +14,7 @@ from ..figures import as_decimal, figure
 from ..lloyd import Number
 from .svg import GRID, RULE, XY, Shape, Strokes, Text, text_width
 
-FAR = Fraction(10**12)  # in axis lengths: anything farther is as good as infinitely far
+FAR = Fraction(10**12)  # in axis lengths; farther values are drawn here, so floats cannot overflow
 LONGEST_TICK = 8  # characters
 
 
@@ -24,7 +24,7 @@ class Axis:
     low: Fraction
     high: Fraction
     unit: Fraction = Fraction(1)  # a value x is written as x * unit
-    least_step: int = 0  # between ticks
+    least_step: int = 0  # the smallest gap between ticks
 
     @staticmethod
     def around(name: str, values: Sequence[Number], extras: Sequence[Number] = ()) -> Axis:
@@ -56,7 +56,7 @@ class Axis:
         return [base + (value - first) / span for value in values]
 
     def ticks(self, most: int) -> tuple[str, dict[str, float]]:
-        """The title, and each tick's text and share. What would make ticks long is in the title."""
+        """The title, and each tick's text and place. What long ticks share moves to the title."""
         low, high = self.low * self.unit, self.high * self.unit
         least = max((high - low) / most, Fraction(self.least_step))
         exponent = as_decimal(least).adjusted()
@@ -74,7 +74,7 @@ class Axis:
 
 
 def _text(value: Fraction) -> str:
-    """Every digit, and a power of ten where that is shorter."""
+    """The value with all its digits, written with a power of ten where that is shorter."""
     exact = as_decimal(value)
     return figure(exact, len("".join(map(str, exact.as_tuple().digits)).rstrip("0")) or 1)
 
@@ -104,7 +104,7 @@ class Panel:
         return max(self.left, min(self.left + self.width, x)), max(0, min(self.height, y))
 
     def ticks(self) -> list[tuple[str, dict[str, float]]]:
-        """Those across, as many as stay apart, and those upward."""
+        """The titles and ticks of both axes. Long texts across get fewer ticks, to stay apart."""
         for gap in (3, 5, 7):
             title, ticks = self.x.ticks(self.width // (gap * self.size))
             if max(text_width(text, self.size) for text in ticks) < (gap - 1) * self.size:

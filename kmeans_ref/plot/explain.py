@@ -1,4 +1,4 @@
-"""Tell a run as a teacher would: every distance and sum if it is small, or else a line a pass."""
+"""The text of --explain: every distance and sum of a small run, or one line for each pass."""
 
 from __future__ import annotations
 
@@ -45,7 +45,8 @@ def _paragraph(frame: Frame) -> Iterator[str]:
 
 def _centers(walk: Walkthrough, frame: Frame) -> Iterator[str]:
     for j, center in enumerate(frame.centers):
-        unscaled = f", or {walk.point(walk.unscaled(center))} unscaled" if walk.scaling else ""
+        own = walk.unscaled(center)
+        unscaled = f", or {walk.point(own)} in the table's units" if own != center else ""
         yield f"    center {walk.name(j)} = {walk.point(center)}{unscaled}"
 
 

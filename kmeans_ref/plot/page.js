@@ -1,4 +1,4 @@
-// Shows the frames that Python computed. There is no k-means here.
+// This script only shows the frames. Python computed them.
 "use strict";
 const byId = (id) => document.getElementById(id);
 const run = JSON.parse(byId("run").textContent);
@@ -32,16 +32,12 @@ function addMarks(parent, j, r, positions) {
 }
 
 const layers = Object.fromEntries(
-  ["regions", "spokes", "points", "rings", "trails", "centers", "texts"].map(
+  ["regions", "spokes", "points", "rings", "trails", "centers", "numbers"].map(
     (id) => [id, add(picture, "g", {id})]));
 
-const crosses = run.names.map((_, j) => {
-  const group = add(layers.centers, "g"), a = run.arm * Math.SQRT1_2;
-  const d = `M${-a},${-a} ${a},${a}M${-a},${a} ${a},${-a}`;
-  add(group, "path", {d, "stroke-width": run.arm * 0.5});
-  add(group, "path", {d, stroke: color(j), "stroke-width": run.arm * 0.2});
-  return group;
-});
+// The numbers have a layer of their own, so that no disc hides a number.
+const discs = run.names.map((_, j) => add(layers.centers, "circle", {r: run.radius - 1, stroke: color(j)}));
+const numbers = run.names.map(() => add(layers.numbers, "text", {dy: ".35em", "text-anchor": "middle"}));
 
 const legend = run.names.map((name, j) => {
   const row = byId("legend").insertRow(), [title, center, size] = [0, 1, 2].map(() => row.insertCell());
@@ -87,18 +83,16 @@ function drawPoints(frame) {
 function drawCenters(frame, t) {
   frame.regions.forEach((points, j) => add(layers.regions, "polygon", {points, fill: color(j)}));
   frame.centers.forEach(([x, y], j) => {
-    crosses[j].style.transform = `translate(${x}px, ${y}px) rotate(${frame.turns[j]}deg)`;
+    discs[j].style.transform = numbers[j].style.transform = `translate(${x}px, ${y}px)`;
+    numbers[j].textContent = frame.texts[j];
     const trail = frames.slice(0, t + 1).map((earlier) => earlier.centers[j]);
     if (frame.kind !== "result") add(layers.trails, "path", {d: `M${trail.join(" ")}`});
   });
-  for (const [x, y, text, anchor] of frame.texts) {
-    add(layers.texts, "text", {x, y, dy: ".35em", "text-anchor": anchor}).append(text);
-  }
 }
 
 function fillLegend(frame) {
   legend.forEach(({center, size, members}, j) => {
-    center.textContent = frame.values[j] ?? "";
+    center.textContent = (frame.values[j] ?? "") + (frame.far.includes(j) ? " off the picture" : "");
     size.textContent = frame.sizes[j] === 0 ? "empty" : frame.sizes[j]?.toLocaleString("en") ?? "";
     // A line breaks between two points, not within one.
     const own = run.values.filter((_, i) => frame.labels[i] === j);
@@ -111,7 +105,7 @@ let now = 0, timer = null;
 function show(t) {
   now = Math.max(0, Math.min(last, t));
   const frame = frames[now], reached = corners.slice(0, now);
-  for (const [id, layer] of Object.entries(layers)) if (id !== "centers") layer.replaceChildren();
+  for (const id of ["regions", "spokes", "points", "rings", "trails"]) layers[id].replaceChildren();
   drawPoints(frame);
   drawCenters(frame, now);
   fillLegend(frame);
@@ -122,7 +116,7 @@ function show(t) {
   byId("count").textContent = `step ${now} of ${last}`;
   byId("slider").value = now;
   byId("slider").setAttribute("aria-valuetext", frame.heading);
-  // Not `disabled`, which would take the keyboard's focus away.
+  // The attribute `disabled` is not used, because it would take the keyboard's focus away.
   byId("back").setAttribute("aria-disabled", now === 0);
   byId("forward").setAttribute("aria-disabled", now === last);
   if (now === last) pause();

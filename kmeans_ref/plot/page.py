@@ -14,17 +14,18 @@ from pkgutil import get_data
 from string import Template
 
 from ..figures import counted
-from .charts import center_labels, cross_arm, cross_turns, decimal, remarks, value_labels
+from .charts import center_labels, center_radius, decimal, remarks
 from .svg import XY, pairs, to_svg
 from .view import View
 from .walkthrough import Frame, Walkthrough
 
 ROOM, TEXT = (420, 340), 15  # the text is large enough to survive a phone's shrinking
 SAMPLE, CELL = 2000, 10  # see View.visible
-MOST_FRAMES, MOST_CENTERS = 300, 3000  # in all frames together
-MOST_REGIONS = 500
+MOST_FRAMES = 300  # this limit and the next keep the file small
+MOST_CENTERS = 3000  # counted over all frames
+MOST_REGIONS = 500  # more would be slow to compute, and too small to see
 ENDING = 9  # frames that are kept from the end of a long run
-MOST_STRETCH = Fraction(10**100)  # more would overflow, and move no border by a pixel
+MOST_STRETCH = Fraction(10**100)  # a larger View.stretch looks the same, and could overflow
 
 
 def to_page(walk: Walkthrough) -> str:
@@ -40,13 +41,13 @@ def to_page(walk: Walkthrough) -> str:
     run = {
         "positions": [_rounded(view.positions[i]) for i in rows],
         "radii": view.radii(rows),
-        "values": list(map(walk.point, data.points)) if walk.small else [],
+        "values": list(map(walk.point, view.data.points)) if walk.small else [],
         "names": list(map(walk.name, range(k))),
         "marks": [style.marks(j, 1, (), len(data))[:3] for j in range(k)],
-        "arm": cross_arm(k),
+        "radius": center_radius(k, TEXT),
         "frames": list(_described(walk, view, rows)),
     }
-    columns = f" ({', '.join(names)})" if style.columns else ""
+    columns = f" ({', '.join(names)})" if style.columns or view.is_globe else ""
     texts = {
         "notes": " · ".join(notes),
         "across": f"{across}\xa0→",
@@ -56,7 +57,7 @@ def to_page(walk: Walkthrough) -> str:
     return Template(_file("page.html")).substitute(
         {name: escape(text).replace("_", "_<wbr>") for name, text in texts.items()},
         title=escape(style.title or "k-means, step by step"),
-        axes=to_svg([*view.panel.grid(), *value_labels(view)], background="none"),
+        axes=to_svg(list(view.panel.grid()), background="none"),
         run=json.dumps(run, separators=(",", ":")).replace("<", "\\u003c"),
         style=_file("page.css"),
         script=_file("page.js"),
@@ -78,11 +79,10 @@ def _described(walk: Walkthrough, view: View, rows: Sequence[int]) -> Iterator[d
     for frame in _abridged(walk.frames(), max(2 * ENDING, min(MOST_FRAMES, MOST_CENTERS // k))):
         unit = unit or frame.inertia  # the curve is drawn in this unit, as inertia can be huge
         centers, sizes = list(map(walk.unscaled, frame.centers)), Counter(frame.labels)
-        true = list(map(view.position, centers))
+        true = view.center_positions(centers)
         pinned = list(map(view.panel.pinned, true))
         labels = [frame.labels[i] for i in rows] if sizes else old_labels
         changes = [(i, new) for i, new in enumerate(labels) if new != old_labels[i]]
-        texts = center_labels(view, true, sizes or range(k), walk.style)
         entry: dict[str, object] = {
             "kind": frame.kind,
             "heading": frame.heading,
@@ -92,9 +92,9 @@ def _described(walk: Walkthrough, view: View, rows: Sequence[int]) -> Iterator[d
             "sizes": [sizes[j] for j in range(k)] if sizes else [],
             "changes": [number for change in changes for number in change],
             "centers": list(map(_rounded, pinned)),
-            "turns": [round(90 * turn) for turn in cross_turns(pinned)],
+            "far": [j for j in range(k) if pinned[j] != true[j]],
             "values": list(map(walk.point, centers)) if walk.few_centers else [],
-            "texts": [[round(text.x), round(text.y), text.text, text.anchor] for text in texts],
+            "texts": center_labels(pinned, walk.style),
         }
         if frame.kind != "assign":
             entry["regions"] = _regions(view, true, walk.rules.ties)
@@ -103,7 +103,7 @@ def _described(walk: Walkthrough, view: View, rows: Sequence[int]) -> Iterator[d
 
 
 def _abridged(frames: Iterator[Frame], most: int) -> Iterator[Frame]:
-    """All the frames or, of a long run, the first and the last, with one frame for the rest."""
+    """At most `most` frames. The middle of a longer run is replaced by one frame that says so."""
     for frame in islice(frames, most - ENDING):
         yield frame
     numbered = deque(enumerate(frames), maxlen=ENDING)
@@ -122,7 +122,7 @@ def _regions(view: View, centers: Sequence[XY], ties: str) -> list[str]:
     # Work where distances are true, although the two axes may have different scales.
     stretch = float(max(1 / MOST_STRETCH, min(MOST_STRETCH, view.stretch)))
     corners = [view.panel.position(*corner) for corner in [(0, 0), (0, 1), (1, 1), (1, 0)]]
-    sites, regions = [(x, y * stretch) for x, y in centers], []
+    sites, regions = [(x, y * stretch if view.panel.y else 0) for x, y in centers], []
     for j, site in enumerate(sites):
         loses_every_tie = site in (sites[:j] if ties == "first" else sites[j + 1 :])
         polygon = [] if loses_every_tie else [(x, y * stretch) for x, y in corners]

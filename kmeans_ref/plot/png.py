@@ -1,4 +1,4 @@
-"""Draw shapes as PNG. Letters are strokes too, from `font.txt`, as a PNG can borrow no font.
+"""Draw shapes as PNG. Python has no fonts, so letters are drawn as strokes, from `font.txt`.
 
 Strokes become a mask, which says how much of each pixel they cover. That share follows from the
 pixel's distance to the pen's path, and it is what makes edges smooth.
@@ -10,16 +10,17 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import product
+from itertools import groupby, product
 from math import ceil, cos, floor, hypot, radians, sin
 from pkgutil import get_data
-from unicodedata import combining, normalize
+from unicodedata import combining, decomposition, normalize
 
-from .svg import ANCHORS, WHITE, XY, Shape, Strokes, Text, extent
+from .svg import ANCHORS, XY, Shape, Strokes, Text, extent
 
 ZOOM = 2  # image pixels for each pixel of a shape: sharp on dense screens and in print
-SHADES = 16  # of cover, between none and full
+SHADES = 16  # the steps between a pixel that is not covered and one that is fully covered
 FONT_SIZE, LETTER_GAP, SPACE_WIDTH, DIGIT_WIDTH = 20, 3.6, 6.6, 11.6  # in the units of font.txt
+RAISED_OR_LOWERED = {"<super>": "^", "<sub>": "_"}  # Unicode's tags, and how we write them
 Path = tuple[XY, ...]
 
 
@@ -83,7 +84,7 @@ def _mask(paths: tuple[Path, ...], pen: float) -> dict[tuple[int, int], int]:
 
 
 def _pieces(paths: Iterable[Path]) -> Iterator[tuple[float, float, float, float]]:
-    """The start and the step of short pieces, so that few pixels lie around each."""
+    """Cut the paths into short pieces (x, y, dx, dy), so that each has few pixels to look at."""
     for path in paths:
         for (x, y), (u, v) in zip(path, path[1:]):
             count = int(hypot(u - x, v - y) / 6) + 1
@@ -101,30 +102,38 @@ def in_font(text: str) -> bool:
     >>> in_font("Łódź, m² ± 1"), in_font("体重")
     (True, False)
     """
-    return all(c == " " or c in _font() for c in normalize("NFKD", text))
+    return _drawable(text).count("?") == text.count("?")
 
 
 def _drawable(text: str) -> str:
-    """A sign such as ㎏ is spelled out, before the picture is measured."""
-    return "".join(c if in_font(c) else "?" for c in normalize("NFKC", text))
+    """The text in the font's letters, so that 10³ ㎏ is 10^3 kg. What the font lacks is "?"."""
+    spelled = ""
+    for tag, run in groupby(text, lambda c: decomposition(c).partition(" ")[0]):
+        sign = RAISED_OR_LOWERED.get(tag, "")
+        spelled += sign
+        for c in run:
+            plain = normalize("NFKD", c)
+            known = all(part == " " or part in _font() for part in plain)
+            # Spelled out, the digits of a sign such as ½ would run into the number before it.
+            misleads = plain != c and not sign and any(map(str.isdigit, plain))
+            spelled += plain if known and not misleads else "?"
+    return spelled
 
 
 def _letters(text: Text) -> Iterator[Strokes]:
     letters: list[str] = []  # each with the accents that follow it
-    for c in normalize("NFKD", text.text):
+    for c in text.text:
         letters.append(letters.pop() + c if letters and combining(c) else c)
     unit = text.size / FONT_SIZE
     glyphs = [_glyph(letter, unit) for letter in letters]
-    ink, halo = (text.color, 1.8 * unit), (WHITE, 1.8 * unit + 4)
-    for color, pen in [halo, ink] if text.halo else [ink]:
-        x = text.x - ANCHORS[text.anchor] * sum(advance for _, advance in glyphs)
-        for paths, advance in glyphs:
-            yield Strokes(paths, color, pen, [(x + advance / 2, text.y + 6.5 * unit)])
-            x += advance
+    x = text.x - ANCHORS[text.anchor] * sum(advance for _, advance in glyphs)
+    for paths, advance in glyphs:
+        yield Strokes(paths, text.color, 1.8 * unit, [(x + advance / 2, text.y + 6.5 * unit)])
+        x += advance
 
 
 def _glyph(letter: str, unit: float) -> tuple[list[Path], float]:
-    """A letter's strokes about the middle of its baseline, and the room that it takes."""
+    """A letter's strokes, measured from the middle of its baseline, and the letter's width."""
     if letter[0] == " ":
         return [], SPACE_WIDTH * unit
     base = "\N{LATIN SMALL LETTER DOTLESS I}" if letter[0] == "i" and letter[1:] else letter[0]

@@ -79,7 +79,7 @@ def clustering_svg(result: Clustering[Number]) -> str:
 
 
 def write_picture(result: Clustering[Number] | Choice, style: Style, path: Path) -> bool:
-    """Returns whether every name could be shown."""
+    """Write a PNG or an SVG, and return whether every name could be shown."""
     png, shown = ending(path, PICTURES) == ".png", style
     if png and not all(map(in_font, [style.title or "", *map(one_line, style.columns)])):
         names = [

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from math import ceil, floor
 from typing import Literal, NamedTuple, Union
-from unicodedata import combining
+from unicodedata import bidirectional, category, combining
 
 XY = tuple[float, float]
-Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 INK, MUTED, RULE, GRID, WHITE = "#1f2933", "#52606d", "#9aa5b1", "#e9edf1", "#ffffff"
 ANCHORS = {"start": 0, "middle": 0.5, "end": 1}
@@ -18,6 +17,8 @@ FONTS = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 NARROW = frozenset("abcdefghijklnopqrstuvxyz0123456789 .,:;'!()[]/_-")
 MARGIN = 12
 LONGEST_TEXT = 400  # characters
+ISOLATE, END_ISOLATE = "\N{FIRST STRONG ISOLATE}", "\N{POP DIRECTIONAL ISOLATE}"
+REORDERING = re.compile("[\u202a-\u202e\u2066-\u2069]")  # these can reorder the text after them
 
 
 class Strokes(NamedTuple):
@@ -38,27 +39,38 @@ class Text(NamedTuple):
     size: float = 12
     color: str = MUTED
     anchor: Literal["start", "middle", "end"] = "start"
-    halo: bool = False  # a white rim, for text that lies on marks
 
     @property
-    def box(self) -> Box:
+    def box(self) -> tuple[float, float, float, float]:
         width, half = text_width(self.text, self.size), 0.65 * self.size
         left = self.x - ANCHORS[self.anchor] * width
-        return left, self.y - half, left + width, self.y + half
+        return left, self.y - half, left + width, self.y + half  # left, top, right, bottom
 
 
 Shape = Union[Strokes, Text]
 
 
 def text_width(text: str, size: float) -> float:
-    """A generous guess, since the reader's browser picks the font."""
+    """An estimate on the wide side, since the reader's browser picks the font."""
     return size * sum(0.66 if c in NARROW else 1.1 for c in text)
 
 
 def one_line(text: str) -> str:
-    """A user's text, with no control characters, and cut if it is no name but an essay."""
+    """A user's text, cut to a bearable length, with "?" for each control character.
+
+    Format characters stay, since Persian and other scripts need them to join letters rightly.
+    """
     kept = text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…"
-    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in kept)
+    return "".join(
+        c if c.isprintable() or category(c) == "Cf" else " " if c.isspace() else "?"
+        for c in REORDERING.sub("?", kept)
+    )
+
+
+def isolated(name: str) -> str:
+    """Mark off a right-to-left name, or a browser would swap it with the names and numbers near."""
+    right_to_left = any(bidirectional(c) in ("R", "AL", "AN") for c in name)
+    return ISOLATE + name + END_ISOLATE if right_to_left else name
 
 
 def wrapped(text: str, size: float, room: float) -> list[str]:
@@ -71,7 +83,8 @@ def wrapped(text: str, size: float, room: float) -> list[str]:
     for word in re.findall("[^ _]+[ _]?|.", text):
         for piece in [word] if text_width(word, size) <= room else word:
             if text_width(lines[-1] + piece, size) > room and not combining(piece[0]):
-                lines.append("")
+                in_name = lines[-1].count(ISOLATE) > lines[-1].count(END_ISOLATE)
+                lines.append(ISOLATE if in_name else "")
             lines[-1] += piece
     return [line.strip() for line in lines]
 
@@ -92,7 +105,7 @@ def _corners(shapes: Iterable[Shape]) -> Iterator[XY]:
 
 
 def to_svg(shapes: Sequence[Shape], background: str = WHITE) -> str:
-    """The last shape lies on top. The first text is also the description for screen readers."""
+    """Draw the shapes in order. The first text is also the description for screen readers."""
     left, top, width, height = extent(shapes)
     title = next((shape.text for shape in shapes if isinstance(shape, Text)), "")
     return "\n".join(
@@ -118,10 +131,9 @@ def _strokes(strokes: Strokes) -> str:
 
 
 def _text(text: Text) -> str:
-    halo = f' stroke="{WHITE}" stroke-width="4" paint-order="stroke"' if text.halo else ""
     return (
         f'<text x="{text.x:.1f}" y="{text.y:.1f}" dy=".35em" font-size="{text.size}" '
-        f'fill="{text.color}" text-anchor="{text.anchor}"{halo}>{escape(text.text)}</text>'
+        f'fill="{text.color}" text-anchor="{text.anchor}">{escape(text.text)}</text>'
     )
 
 

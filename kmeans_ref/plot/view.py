@@ -18,14 +18,16 @@ from .svg import XY
 
 Vector = list[float]
 NUMBER_LINE = 60  # up to so many points in one dimension stand on a line; more are scattered
+LANES = 12  # in one dimension, centers are drawn at this many heights, to keep them apart
 WORK = 4_000_000  # multiplications to spend on the covariance; past that, rows are sampled
 WIDE = 100  # with more columns, the covariance matrix costs more than it saves
 
 
 class View:
-    """The `positions` of all points, in a `panel` that is at most as high as asked.
+    """The `positions` of all points, in pixels, and the `panel` that holds them.
 
-    Points and centers are in the caller's units. Distances are those of the run, after `scaling`.
+    Points and centers are given in the caller's units. Where it can, the view shows distances as
+    the run measured them, after `scaling`.
     """
 
     def __init__(
@@ -37,7 +39,8 @@ class View:
         room: tuple[int, int],
         size: int = 12,
     ) -> None:
-        data = scaling.apply(data) if isinstance(scaling, Normalize) else data  # as its centers are
+        if isinstance(scaling, Normalize):  # its centers lie among the scaled rows, so draw those
+            data, names = scaling.apply(data), [f"{name} (normalized)" for name in names]
         self.data, self.scaling, (width, height) = data, scaling, room
         columns: Sequence[Sequence[Number]] = data.columns()
         factors = scaling.scales if isinstance(scaling, Standardize) else (1,) * len(columns)
@@ -47,7 +50,9 @@ class View:
         if self.is_globe:
             self._west = min((-180, 0), key=lambda west: _width(columns[1], west))
             columns = [columns[0], [_east_of(self._west, x) for x in columns[1]]]
-        is_map = self.is_globe or places_among(names) == tuple(names)  # whose longitude goes across
+            if self._west == 0:
+                names = [names[0], f"{names[1]} (degrees east, 0 to 360)"]
+        is_map = self.is_globe or places_among(names) == tuple(names)  # longitude goes across
         self._order = slice(None, None, -1 if is_map else 1)
         if self.components:
             columns, scales = self.components.scores, [Fraction(1)] * 2
@@ -57,14 +62,18 @@ class View:
             axes = list(map(Axis.around, names, columns, zip(*map(self._flat, centers))))
 
         self.number_line = len(axes) == 1 and len(data) <= NUMBER_LINE
-        self.stretch = Fraction(0)  # what a pixel upward adds to a distance, if one across adds 1
+        # The distance that one pixel upward stands for, divided by that of one pixel across.
+        self.stretch = Fraction(0)
         if len(axes) == 1:
-            self.panel = Panel(axes[0], None, width, 180 if self.number_line else 220, size)
+            # The centers' lanes lie under a number line's points, or across a strip's.
+            self._lanes = 2 * size * min(len(centers), LANES)  # their height, in pixels
+            height = self._lanes + 90 if self.number_line else max(self._lanes, 220)
+            self.panel = Panel(axes[0], None, width, height, size)
         else:
             x, y = axes
             across, up = x.span / scales[0] / width, y.span / scales[1] / height  # for each pixel
             self.stretch = up / across
-            if 1 / 3 <= self.stretch <= 2:  # one scale for both, so that near looks near
+            if 1 / 3 <= self.stretch <= 2:  # use one scale, so that distances look true
                 pixel, self.stretch = max(across, up), Fraction(1)
                 height = max(ceil(height * up / pixel), height * 2 // 3)
                 x, y = x.widened(pixel * width * scales[0]), y.widened(pixel * height * scales[1])
@@ -75,22 +84,27 @@ class View:
         ys = self.panel.y.shares(columns[1]) if self.panel.y else self._heights(xs)
         self.positions = list(map(self.panel.position, xs, ys))
 
-    def position(self, center: Row) -> XY:
-        """Where a center lies, which may be far outside the panel."""
-        flat, x, y = self._flat(center), self.panel.x, self.panel.y
-        on_strip = 0.2 if self.number_line else 0.5  # under the points, or amid them
-        return self.panel.position(x.share(flat[0]), y.share(flat[1]) if y else on_strip)
+    def center_positions(self, centers: Sequence[Row]) -> list[XY]:
+        """Where the centers lie, which may be far outside the panel."""
+        panel, flat = self.panel, list(map(self._flat, centers))
+        if panel.y:
+            return [panel.position(panel.x.share(x), panel.y.share(y)) for x, y in flat]
+        top = (panel.height - self._lanes) / (1 if self.number_line else 2)
+        return [
+            (panel.x.share(x) * panel.width, top + (2 * (j % LANES) + 1) * panel.size)
+            for j, (x,) in enumerate(flat)
+        ]
 
     def visible(self, sample: int, cell: int) -> list[int]:
-        """The rows worth drawing: a fair sample, to show where points are dense, and one point
-        from each `cell` by `cell` pixels, so that no outlier is lost."""
+        """The rows to draw. A random sample shows where points are dense, and one more point
+        from each square of `cell` pixels makes sure that no outlier is lost."""
         rows, positions = list(range(len(self.positions))), self.positions
         Random(0).shuffle(rows)
         cells = {(positions[i][0] // cell, positions[i][1] // cell): i for i in reversed(rows)}
         return sorted({*rows[:sample], *cells.values()})
 
     def radii(self, rows: Sequence[int]) -> list[float]:
-        """A mark's area follows its point's weight, down to a speck that can still be seen."""
+        """A mark's area is in proportion to its point's weight, but no mark is too small to see."""
         weights = self.data.weights
         if not weights or min(weights) == (most := max(weights)):
             return [self.radius] * len(rows)
@@ -110,8 +124,8 @@ class View:
         for x in xs:
             taken = {level for u, level in zip(xs, levels) if abs(u - x) * self.panel.width < gap}
             levels.append(min(set(range(len(taken) + 1)) - taken))
-        step = min(gap / self.panel.height, 0.35 / (max(levels) or 1))
-        return [0.48 + level * step for level in levels]
+        step = min(gap, 60 / (max(levels) or 1))  # in pixels
+        return [(self._lanes + 18 + level * step) / self.panel.height for level in levels]
 
 
 def _east_of(west: int, longitude: Number) -> Number:
@@ -128,7 +142,8 @@ def _width(longitudes: Sequence[Number], west: int) -> Number:
 class Components:
     """The first two principal components: the flat view that keeps the most of the variance.
 
-    The points' `scores` count in a `unit` that brings them near 1, whatever the size of the data.
+    A point's two `scores` are its coordinates in that view. They are measured in a `unit` as
+    large as the data's range, so that huge or tiny values do not overflow.
     """
 
     def __init__(self, columns: Sequence[Sequence[Number]], scales: Sequence[Fraction]) -> None:
@@ -150,7 +165,7 @@ class Components:
         return tuple(_dot(centered, direction) for direction in self._directions)
 
     def axes(self, names: Sequence[str], centers: Sequence[Row]) -> list[Axis]:
-        """Each is named after the columns that weigh most in it."""
+        """The two axes. Each title names the columns that weigh most in that direction."""
         axes = []
         for i, direction in enumerate(self._directions):
             ranked = sorted(zip(direction, names), key=lambda term: -round(abs(term[0]), 2))
@@ -163,7 +178,7 @@ class Components:
 
 
 def _directions(columns: list[Vector]) -> list[Vector]:
-    """Two unit vectors, for columns whose mean is 0.
+    """The two directions of most variance, as unit vectors. Each column's mean must be 0.
 
     This is power iteration: multiplying by the covariance, again and again, turns any vector
     toward the direction of most variance. The second is held at right angles to the first.

@@ -1,10 +1,11 @@
 """A run of plain Lloyd, cut into frames that each say what happened.
 
-Nothing is decided here: every frame is read off the one loop.
+The frames come from `rules.passes`, the loop that `kmeans` runs too, so the two always agree.
 """
 
 from __future__ import annotations
 
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -22,6 +23,7 @@ from ..inputs import Points, Weights, read_centers, read_data
 from ..lloyd import Centers, KMeansError, Number, Row, assign, nearest, plus_plus, update
 from ..rules import Rules, Stop, passes, scan_for
 from ..rules.arithmetic import Integers
+from ..rules.passes import empty_cluster
 from ..rules.plain_doubles import PlainDoubles
 from ..search.find import first_start
 from .charts import Style, decimal
@@ -94,14 +96,20 @@ class Walkthrough:
 
     @staticmethod
     def of_search(found: Clustering[Number], seed: int, style: Style) -> Walkthrough:
-        """Plain Lloyd from a k-means++ start, in order as the search's centers are."""
+        """Plain Lloyd from a k-means++ start, with its clusters numbered like those `found`."""
         walk = Walkthrough(found.data, found.scaling, (), found.rules, style, found)
         data, k = walk.data, len(found.centers)
         if len(data.values) * k * k <= EXACT_SEEDING:
             start = plus_plus(data.points, k, Random(seed), data.weights)
         else:
             start = first_start(data, k, seed, found.rules)
-        return replace(walk, start=tuple(sorted(start)))
+        (end,) = deque(replace(walk, start=tuple(start), found=None).frames(), maxlen=1)
+        # Each pair of clusters that share points gets one number. The pairs that share the most
+        # come last, so that no other pair undoes them.
+        order = list(range(k))
+        for (number, own), _ in reversed(Counter(zip(found.labels, end.labels)).most_common()):
+            order[order.index(own)], order[number] = order[number], own
+        return replace(walk, start=tuple(start[j] for j in order))
 
     @cached_property
     def data(self) -> Dataset:
@@ -119,7 +127,7 @@ class Walkthrough:
 
     @cached_property
     def digits(self) -> int:
-        """Enough to tell the points that are written apart, and two more for their means."""
+        """How many digits to write: enough to tell the points apart, and two more for means."""
         rows = self.given.points if self.small else list(map(self.unscaled, self.start))
         return max(digits_to_tell(map(as_decimal, column), DIGITS - 2) for column in zip(*rows)) + 2
 
@@ -149,6 +157,9 @@ class Walkthrough:
         try:
             while not stop:
                 yield (frame := self._assign(scan, frame))
+                if self.rules.empty == "error" and None in (own := scan.means(frame.centers)):
+                    # The loop would raise this too, but not with the numbers that we show.
+                    raise empty_cluster(own.index(None), frame.number, self.style.first)
                 centers, means, stop = next(steps)
                 yield (frame := self._update(scan, frame, means, stop))
         except KMeansError as error:
@@ -195,7 +206,8 @@ class Walkthrough:
     def _update(self, scan: Scan, before: Frame, means: Centers, stop: Stop | None) -> Frame:
         moved, inertia = sum(map(ne, means, before.centers)), scan.inertia(before.centers, means)
         cut = ", cut to a whole number" if isinstance(self.rules.arithmetic, Integers) else ""
-        said = [f"Each center goes to the mean of its points{cut}."]
+        mean = "weighted mean" if self.data.weights else "mean"
+        said = [f"Each center goes to the {mean} of its points{cut}."]
         if not all(weight for weight, *_ in scan.totals(before.centers)):
             fate = "stays put" if self.rules.empty == "keep" else "takes a far point, if any"
             said.append(f"A center that has no mean {fate}.")

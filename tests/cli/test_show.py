@@ -10,7 +10,7 @@ import pytest
 
 from kmeans_ref.rules import PRESETS
 
-from ..plot.support import TEN, run_of, texts
+from ..plot.support import PERSIAN, TEN, run_of, texts
 from ..support import IRIS, ROOT, cli, need_module
 from . import conftest
 
@@ -74,7 +74,8 @@ def test_an_exact_search_starts_from_exact_points(folder):
 
 def test_a_run_that_fails_is_told_as_far_as_it_gets():
     done = cli("fit", "ten.csv", "--initial", "5;5", "--rules", "r", "--explain")
-    assert done.returncode == 2 and "is empty" in done.stderr
+    assert done.returncode == 2 and "cluster 1 is empty" in done.stderr
+    assert "Cluster #1 is empty" in done.stdout
     assert done.stdout.count("tie of #0, #1: the first wins") == len(TEN)
 
 
@@ -87,6 +88,18 @@ def test_a_standardized_fit_is_drawn_in_the_files_units(folder):
     done = run("fit people.csv -k 2 --ignore n --standardize --plot a.svg")
     assert {"age →", "60", "↑ income", "80000"} <= set(texts((folder / "a.svg").read_bytes()))
     assert "Wrote a.svg" in done.stderr
+
+
+def test_a_normalized_run_shows_scaled_rows_and_never_calls_them_the_tables_own(folder):
+    (folder / "a.csv").write_text("a,b\n30,40\n0,9\n")
+    told = run("fit a.csv -k 1 --normalize --explain --plot a.html").stdout
+    assert "center #0 = (0.3, 0.9)\n" in told
+    assert run_of((folder / "a.html").read_text("utf-8"))["values"] == ["(0.6, 0.8)", "(0, 1)"]
+
+
+def test_a_persian_name_is_printed_as_typed(folder):
+    (folder / "a.csv").write_text(f"{PERSIAN},b\n1.5,2.5\n3.5,4.5\n", encoding="utf-8")
+    assert PERSIAN in run("fit a.csv -k 1").stdout
 
 
 def test_choose_draws_its_curves_beside_pure_json(folder):

@@ -19,6 +19,9 @@ LONG = [
 ]
 ACCENTED = ["Łódź \N{EN DASH} cœur d\N{RIGHT SINGLE QUOTATION MARK}été ± 1", "Größe m² Ångström"]
 NOT_LATIN = ["Средний доход домохозяйства, тысяч рублей в месяц", "世帯あたりの月平均支出" * 6]
+ARABIC = ["الطول", "الوزن", "العمر"]
+HEBREW = ["גובה", "משקל", "גיל"]
+PERSIAN = "قیمت\u200cها"  # noqa: RUF001
 
 SMALL = st.integers(-6, 6)
 DOUBLES = st.floats(allow_nan=False, allow_infinity=False)

@@ -1,6 +1,9 @@
 """The page and the SVG, in real Chromium."""
 
 from io import BytesIO
+from itertools import combinations
+from math import dist
+from random import Random
 
 import pytest
 
@@ -13,7 +16,7 @@ from kmeans_ref.plot.walkthrough import Walkthrough
 
 from .. import model
 from ..support import iris, need_module, need_program
-from .support import ACCENTED, LONG, MARKUP, NOT_LATIN, SIX, TEN, chart, walk
+from .support import ACCENTED, ARABIC, HEBREW, LONG, MARKUP, NOT_LATIN, SIX, TEN, chart, walk
 
 pytestmark = pytest.mark.slow
 OFFLINE = [
@@ -180,7 +183,7 @@ def test_the_page_follows_dark_mode_with_readable_text(visit):
         tab.emulate_media(color_scheme=scheme)
         card, *inks = tab.evaluate(
             """[["#picture", "backgroundColor"], ["#sentence", "color"], ["th", "color"],
-                ["#picture text", "fill"], ["#texts text", "fill"], ["#centers path", "stroke"]]
+                ["#picture text", "fill"], ["#numbers text", "fill"], ["#trails", "stroke"]]
             .map(([where, what]) => getComputedStyle(document.querySelector(where))[what])
             .map((color) => Number(color.match(/\\d+/g)[1]))"""
         )
@@ -220,20 +223,22 @@ def named(names):
 
 WALKS = [plane, integer, searched, long_run, extreme, single, failed, crowded]
 NAMES = [LONG, ACCENTED, NOT_LATIN, ["W" * 90, "Щ" * 90]]
-# Every piece of text that is outside what holds it, or on another piece.
+# Every piece of text that is outside what holds it, or on another piece. Two centers' numbers may
+# meet, since each stays on its center.
 MISPLACED = """() => {
   const pieces = [], faults = [], texts = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
+  const isNumber = (node) => node.parentElement.matches("#numbers text, [font-size='11']");
   while (texts.nextNode()) {
     const node = texts.currentNode, range = new Range(), text = node.data.trim();
     const holder = node.parentElement.closest("svg, .card, body");
     range.selectNodeContents(node);
     for (const box of text && holder ? range.getClientRects() : []) {
-      const room = holder.getBoundingClientRect(), scrolls = holder.id === "clusters";
-      if (scrolls && box.bottom > room.bottom) continue;
+      const room = holder.getBoundingClientRect();
       if (box.left < room.left || box.right > room.right || box.top < room.top
           || box.bottom > room.bottom) faults.push(`clipped: ${text}`);
       const pad = box.height * 0.15;  // a line's box is taller than its letters
       for (const [other, b] of pieces) {
+        if ([node, other].every(isNumber)) continue;
         if (other !== node && box.left + 0.5 < b.right && b.left + 0.5 < box.right
             && box.top + pad < b.bottom && b.top < box.bottom - pad) {
           faults.push(`${text} is on ${other.data}`);
@@ -268,9 +273,83 @@ def test_no_label_of_a_picture_is_clipped_or_on_another(visit, case):
 
 def test_misplaced_labels_are_found(visit):
     tab = visit(to_page(plane()))
-    tab.evaluate("for (const text of byId('texts').children) text.setAttribute('x', 440)")
-    tab.evaluate("for (const text of byId('texts').children) text.setAttribute('y', 50)")
-    assert {"clipped: #1", "#2 is on #1"} <= set(tab.evaluate(MISPLACED))
+    tab.evaluate("numbers[0].style.transform = 'translate(900px, 50px)'")
+    tab.evaluate("byId('count').style = 'position: absolute'")
+    assert {"clipped: 1", "step 0 of 7 is on Start"} <= set(tab.evaluate(MISPLACED))
+
+
+def skewed(dimensions):
+    """Most of these twelve centers crowd together near 0."""
+    random = Random(0)
+    points = [[random.lognormvariate(0, 1) for _ in range(dimensions)] for _ in range(5000)]
+    return kmeans(points, 12, restarts=1, refine=False)
+
+
+def middles(tab, selector):
+    boxes = [element.bounding_box() for element in tab.locator(selector).all()]
+    return [(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in boxes]
+
+
+@pytest.mark.parametrize("width", [None, 340, 1200])
+@pytest.mark.parametrize("dimensions", [1, 2])
+def test_each_number_is_nearest_to_its_own_center(visit, dimensions, width):
+    """A center is known by its color. With no width, this is the SVG and not the page."""
+    found = skewed(dimensions)
+    if width:
+        tab = visit(to_page(Walkthrough.of_search(found, 0, Style())), width)
+        tab.keyboard.press("End")
+        numbers, disc = "#numbers text", "#centers [stroke='{}']"
+    else:
+        tab = visit(to_svg(clustering_chart(found, Style())), name="a.svg")
+        numbers, disc = "text[font-size='11']", "[stroke='#000000'] + [stroke='{}']"
+    discs = [middles(tab, disc.format(color))[0] for color in COLORS[:12]]
+    assert tab.locator(numbers).all_text_contents() == list(map(str, range(12)))
+    for j, number in enumerate(middles(tab, numbers)):
+        distances = [dist(number, center) for center in discs]
+        assert distances[j] == min(distances) < 2
+    if dimensions == 1:
+        height = tab.locator(numbers).first.bounding_box()["height"]
+        assert all(dist(a, b) > height for a, b in combinations(discs, 2))
+
+
+def left_to_right(element, words):
+    """These words of an element, in the order in which the browser draws them."""
+    lefts = element.evaluate(
+        """(element, words) => words.map((word) => {
+            const node = element.firstChild, range = new Range(), start = node.data.indexOf(word);
+            range.setStart(node, start);
+            range.setEnd(node, start + word.length);
+            return range.getBoundingClientRect().left;
+        })""",
+        words,
+    )
+    return [word for _, word in sorted(zip(lefts, words))]
+
+
+@pytest.mark.parametrize("names", [ARABIC, HEBREW])
+def test_each_right_to_left_name_is_above_its_own_value(visit, names):
+    tab = visit(to_page(walk([(170, 65, 30)], [(170, 65, 30)], style=Style(columns=names))))
+    above = left_to_right(tab.locator("th").nth(1), names)
+    below = left_to_right(tab.locator("#legend td").nth(1), ["170", "65", "30"])
+    assert dict(zip(above, below)) == dict(zip(names, ["170", "65", "30"]))
+
+
+@pytest.mark.parametrize("names", [ARABIC, HEBREW])
+def test_each_right_to_left_name_follows_its_own_weight(visit, names):
+    points, style = [(0, 0, 0), (6, 3, 2)], Style(columns=names)  # the direction is (6, 3, 2) / 7
+    terms = ["0.86", names[0], "0.43", names[1], "0.29", names[2]]
+    page = visit(to_page(walk(points, points, style=style)))
+    assert left_to_right(page.locator("#across"), terms) == terms
+    picture = visit(to_svg(chart(points, points, style=style)), name="a.svg")
+    lines = picture.locator("text[text-anchor=middle]", has_text="·").all()  # the title is wrapped
+    shown = [left_to_right(line, [t for t in terms if t in line.text_content()]) for line in lines]
+    assert [term for line in shown for term in line] == terms
+
+
+def test_a_phone_lists_all_twelve_clusters_with_no_box_to_scroll(visit):
+    tab = visit(to_page(searched()), width=340)
+    card, last = (tab.locator(x).last.bounding_box() for x in ("#clusters", "#legend tr"))
+    assert len(legend(tab)) == 12 and last["y"] + last["height"] <= card["y"] + card["height"]
 
 
 @pytest.mark.parametrize("make", [plane, integer, long_run, extreme, single, crowded])

@@ -1,17 +1,30 @@
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, takewhile
 from math import dist, isfinite
 from random import Random
 
 import pytest
 from hypothesis import given
 
-from kmeans_ref import choose
-from kmeans_ref.plot.charts import BLACK, COLORS, TUTORIAL, Style, choice_chart
+from kmeans_ref import choose, kmeans
+from kmeans_ref.plot.charts import BLACK, COLORS, TUTORIAL, Style, choice_chart, clustering_chart
 from kmeans_ref.plot.svg import GRID, MUTED, RULE, WHITE, Strokes, Text, to_svg
 
 from ..support import iris
-from .support import CLOSE, DOUBLES, LONG, MARKUP, SIX, SMALL, TEN, chart, runs, texts
+from .support import (
+    ARABIC,
+    CLOSE,
+    DOUBLES,
+    LONG,
+    MARKUP,
+    PERSIAN,
+    SIX,
+    SMALL,
+    TEN,
+    chart,
+    runs,
+    texts,
+)
 
 LEGEND = 550  # is to the right of this
 
@@ -22,16 +35,20 @@ def in_panel(picture):
 
 
 def marks(picture):
-    return [s for s in in_panel(picture) if len(s.paths) == 1]
+    return list(takewhile(lambda s: s.color != BLACK, in_panel(picture)))
 
 
-def crosses(picture):
+def centers(picture):
     return [s for s in in_panel(picture) if s.color == BLACK]
 
 
 def ticks(picture, anchor):
     found = [s for s in picture if isinstance(s, Text) and s.color == MUTED and s.x < LEGEND]
     return [text for text in found if text.anchor == anchor]
+
+
+def numbers(picture):
+    return [s for s in picture if isinstance(s, Text) and s.size == 11]
 
 
 def written(picture):
@@ -55,14 +72,15 @@ def test_points_and_centers_stand_where_the_ticks_say(standardize):
     found = {m.color: [read_off(picture, at) for at in m.positions] for m in marks(picture)}
     near = [pytest.approx(point, abs=0.02) for point in SIX]
     assert found == {COLORS[0]: [near[i] for i in (0, 2, 3, 4)], COLORS[1]: [near[1], near[5]]}
-    centers = [read_off(picture, cross.positions[0]) for cross in crosses(picture)]
-    assert centers == [pytest.approx(center, abs=0.02) for center in [(2.075, 2.875), (6, 4.2)]]
+    drawn = [read_off(picture, center.positions[0]) for center in centers(picture)]
+    assert drawn == [pytest.approx(center, abs=0.02) for center in [(2.075, 2.875), (6, 4.2)]]
 
 
 def test_a_standardized_number_line_has_the_callers_own_values():
     values = [0, 3, 5, 7, 8, 19, 25, 28]
-    lines = " ".join(written(chart(values, [0, 28], standardize=True)))
-    assert " ".join(map(str, values)) in lines
+    picture = chart(values, [0, 28], standardize=True)
+    found = [read_off(picture, at)[0] for mark in marks(picture) for at in mark.positions]
+    assert sorted(found) == pytest.approx(values, abs=0.05)
 
 
 def test_columns_of_like_range_share_one_scale():
@@ -77,7 +95,7 @@ def test_longitude_runs_across_and_latitude_up(names, order):
     picture = chart(places, places[:1], style=Style(columns=names[::order]))
     assert {f"↑ {names[0]}", f"{names[1]} →"} <= set(written(picture))
     assert read_off(picture, marks(picture)[0].positions[0]) == pytest.approx((-74, 40), abs=0.02)
-    assert read_off(picture, *crosses(picture)[0].positions) == pytest.approx((-72.5, 41), abs=0.02)
+    assert read_off(picture, *centers(picture)[0].positions) == pytest.approx((-72.5, 41), abs=0.02)
 
 
 def test_a_number_line_shows_equal_points_apart():
@@ -92,22 +110,54 @@ def test_the_tutorials_have_their_title_colors_and_larger_black_crosses():
     picture = chart(TEN, [2, 16], "integer-tutorial", TUTORIAL)
     assert written(picture)[0] == "Clusters and their centers"
     assert [s.color for s in in_panel(picture)] == ["#ff0000", "#008000", BLACK, BLACK]
-    (left, _), (right, _) = crosses(picture)[0].paths[0]
+    (left, _), (right, _) = centers(picture)[0].paths[0]
     assert right - left > marks(picture)[0].width
 
 
 def test_the_legend_gives_every_size_and_an_empty_cluster_is_said():
     lines = written(chart(TEN, [2, 16, 1000]))
     assert lines[-9:] == ["cluster", "points", "#0", "6", "#1", "4", "#2", "empty", "center"]
-    assert "#2 (empty, off the picture)" in lines and "1 empty cluster" in lines[1]
+    assert "1 empty cluster · off the picture, so drawn on its edge: #2" in " ".join(lines)
 
 
 def test_equal_centers_are_both_seen():
     picture = chart([(0, 1), (1, 0), (2, 2), (8, 8)], [(1, 1), (1, 1), (8, 8)])
-    first, second, _ = crosses(picture)
-    assert first.positions == second.positions
-    assert min(dist(first.paths[0][0], end) for path in second.paths for end in path) > 5
-    assert written(picture).count("#0") == 2 and "#1 (empty)" in written(picture)
+    first, second, third = (center.positions[0] for center in centers(picture))
+    assert first == second
+    assert {n.text: (n.x, n.y) for n in numbers(picture)} == {"0,1": first, "2": third}
+
+
+def test_a_normalized_fit_is_drawn_on_the_unit_circle_and_its_axes_say_so():
+    picture = chart([(30, 40), (0, 9)], [(1, 1)], style=Style(columns="ab"), normalize=True)
+    assert {"a (normalized) →", "↑ b (normalized)"} <= set(written(picture))
+    found = [read_off(picture, position) for position in marks(picture)[0].positions]
+    assert found == [pytest.approx(point, abs=0.01) for point in [(0.6, 0.8), (0, 1)]]
+    assert read_off(picture, *centers(picture)[0].positions) == pytest.approx((0.3, 0.9), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("longitudes", "title", "drawn"),
+    [
+        ((-10, 10), "longitude →", [-10, 10, 0]),
+        ((170, -170), "longitude (degrees east, 0 to 360) →", [170, 190, 180]),
+    ],
+)
+def test_a_globe_fit_says_how_its_longitudes_are_counted(longitudes, title, drawn):
+    picture = clustering_chart(kmeans([(0, x) for x in longitudes], 1, globe=True), Style())
+    assert {title, "↑ latitude"} <= set(written(picture))
+    positions = [*marks(picture)[0].positions, *centers(picture)[0].positions]
+    assert [read_off(picture, at)[0] for at in positions] == pytest.approx(drawn, abs=0.1)
+
+
+def test_a_persian_name_keeps_its_non_joiner_and_no_name_can_reorder_the_line():
+    lines = written(chart(SIX, SIX[:2], style=Style(columns=[PERSIAN, "a\u202eb\u2069"])))
+    assert {f"\u2068{PERSIAN}\u2069 →", "↑ a?b?"} <= set(lines)
+
+
+def test_a_right_to_left_name_is_isolated_on_every_line_that_it_takes():
+    lines = written(chart(SIX, SIX[:2], style=Style(columns=[f"{ARABIC[0]} " * 20, "y"])))
+    parts = [line for line in lines if ARABIC[0] in line]
+    assert len(parts) > 1 and all(line.startswith("\u2068") for line in parts)
 
 
 def test_a_capped_run_is_not_passed_off_as_converged():
@@ -132,7 +182,7 @@ def test_clusters_all_look_different(k, colors):
     assert len(rgb) == colors and min(dist(a, b) for a, b in combinations(rgb, 2)) > 55
 
 
-def test_a_cluster_under_its_cross_still_shows_its_color():
+def test_a_cluster_under_its_center_still_shows_its_color():
     assert [s.color for s in in_panel(chart([(3, 3)] * 49, [(3, 3)]))[-2:]] == [BLACK, COLORS[0]]
 
 
@@ -156,9 +206,10 @@ def assert_sensible(picture):
     assert all(isfinite(x + y) and 0 <= x <= 540 and 0 <= y <= 400 for x, y in positions)
     across = [tick.text for tick in ticks(picture, "middle")]
     assert len(set(across)) == len(across) >= 2 and max(map(len, across)) <= 8
-    for (a, b, c, d), (e, f, g, h) in combinations(
-        [s.box for s in picture if hasattr(s, "box")], 2
-    ):
+    # A center's number stays on its center, even where another center is close.
+    boxes = [s.box for s in picture if isinstance(s, Text) and s not in numbers(picture)]
+    assert {(n.x, n.y) for n in numbers(picture)} == {c.positions[0] for c in centers(picture)}
+    for (a, b, c, d), (e, f, g, h) in combinations(boxes, 2):
         assert c <= e or g <= a or d <= f or h <= b
 
 

@@ -91,5 +91,5 @@ def test_the_text_is_ascii_and_long_sums_are_wrapped():
 
 def test_a_standardized_center_is_also_given_in_the_callers_units():
     lines = told([0, 3, 5, 7, 8, 19, 25, 28], [0, 28], standardize=True)
-    centers = [line.partition(", or ")[2] for line in lines if "unscaled" in line]
-    assert centers == ["0 unscaled", "28 unscaled", "4.6 unscaled", "24 unscaled"]
+    centers = [line.partition(", or ")[2] for line in lines if "units" in line]
+    assert centers == [f"{x} in the table's units" for x in (0, 28, 4.6, 24)]

@@ -70,6 +70,15 @@ def test_text_hangs_on_its_anchor(anchor, left):
     assert [edge / 2 for edge in box] == pytest.approx([left, 26, left + 23, 34], abs=1)
 
 
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [("10³/µL", "10^3/µL"), ("10¹²", "10^12"), ("2ⁿ", "2^n"), ("10₂", "10_2"), ("1½", "1?")],
+)
+def test_raised_and_lowered_digits_do_not_run_into_the_number_before_them(typed, shown):
+    assert drawn(Text(20, 30, typed)).tobytes() == drawn(Text(20, 30, shown)).tobytes()
+    assert in_font(typed) == ("?" not in shown)
+
+
 def test_a_sign_that_is_spelled_out_stays_in_the_picture():
     short, spelled = (drawn(Text(20, 30, text * 30)) for text in ("㎉", "kcal"))
     assert short.tobytes() == spelled.tobytes()

@@ -110,13 +110,34 @@ def test_with_k_alone_plain_lloyd_runs_from_plus_plus_and_the_search_gets_one_se
     points = [(x,) for x in (0, 2, 10, 12, 20, 22, 100)]
     found = kmeans(points, 4)
     start, *_, stop, result = Walkthrough.of_search(found, 7, Style()).frames()
-    assert sorted(lloyd.plus_plus(points, 4, Random(7))) == list(start.centers)
+    assert sorted(lloyd.plus_plus(points, 4, Random(7))) == sorted(start.centers)
     assert stop.inertia == model.lloyd(points, start.centers)[-1].inertia
     assert (result.centers, result.labels) == (found.centers, found.labels)
     assert result.sentences == [
         "The result comes from a separate search, which converged: "
         f"its inertia is 6, against {stop.inertia} for this run."
     ]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_clusters_keep_their_numbers_in_the_frame_of_the_result(seed):
+    random = Random(seed)  # the groups share their range of x, so sorting cannot match them
+    points = [(random.random(), 1000 * (i % 5) + random.random()) for i in range(50)]
+    *_, stop, result = Walkthrough.of_search(kmeans(points, 5), seed, Style()).frames()
+    assert stop.labels == result.labels
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_an_empty_cluster_has_one_number_in_the_frames_and_in_the_error(first):
+    _, assigned, error = walk([1, 2, 9], [1, 9, 99], "r", style=Style(first=first)).frames()
+    assert f"Cluster #{2 + first} is empty." in assigned.sentences
+    assert f"cluster {2 + first} is empty" in error.sentences[0]
+
+
+@pytest.mark.parametrize(("weights", "mean"), [(None, "mean"), ([1, 3], "weighted mean")])
+def test_a_weighted_mean_is_called_one(weights, mean):
+    _, _, updated, *_ = walk([0, 4], [0], weights=weights).frames()
+    assert updated.sentences[0] == f"Each center goes to the {mean} of its points."
 
 
 def test_a_large_table_starts_from_its_own_points_too():
