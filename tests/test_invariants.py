@@ -177,7 +177,7 @@ def test_a_cap_is_reported_and_a_confirming_pass_under_it_is_convergence():
 
 
 def test_an_empty_cluster_error_names_the_cluster_and_the_iteration():
-    with pytest.raises(KMeansError, match="cluster 2 is empty in iteration 2"):
+    with pytest.raises(KMeansError, match="cluster 1 is empty in iteration 2"):
         kmeans([2, 3, 7, 8], initial=[0, 5, 10], rules="integer-tutorial")
 
 
