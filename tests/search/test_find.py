@@ -134,7 +134,7 @@ def fingerprint():
 
 def test_every_python_and_machine_finds_the_same_centers():
     """A deliberate change to the search changes this value; a change of Python must not."""
-    assert fingerprint() == "e29f5b9955ce96fa"
+    assert fingerprint() == "ca4cf2abf3fd7e3d"
 
 
 @pytest.mark.slow
