@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from heapq import nlargest
+from itertools import repeat
 from math import atan2, dist, fsum, hypot, sqrt
-from operator import mul
+from operator import mul, sub, truediv
 
 from ..clustering import Clustering
 from ..clustering.scaling import Globe, Normalize
 from ..dataset import Dataset, group
-from ..exact import Moments, root
 from ..figures import DIGITS, counted, figure
 from ..files.describe import Profile, column_lines, profiles
 from ..files.table import Table
@@ -57,10 +56,11 @@ def summary(
         rows, traits = _on_earth(rows, scaled, result.labels), []
     else:
         # Standardized centers are shown in the file's units, but a direction has no such units.
-        moments = (scaled if isinstance(result.scaling, Normalize) else data).sums.moments()
+        shown = scaled if isinstance(result.scaling, Normalize) else data
         if result.scaling:
-            rows = [replace(r, center=c) for r, c in zip(rows, [*result.centers, moments.mean()])]
-        traits = [_what_sets_apart(table.columns, rows[:-1], moments)] if centers[1:] else []
+            all_centers = [*result.centers, shown.sums.moments().mean()]
+            rows = [replace(row, center=center) for row, center in zip(rows, all_centers)]
+        traits = [_what_sets_apart(table.columns, rows[:-1], shown)] if centers[1:] else []
     parts = [_columns(table), *_tables(table.columns, rows), *traits, *by]
     return "\n\n".join([*parts, _ending(result, searched, bool(table.weights))])
 
@@ -107,18 +107,15 @@ def told_apart(values: Sequence[Number]) -> list[str]:
     return [figure(value, digits) for value in values]
 
 
-def _what_sets_apart(columns: Sequence[str], clusters: Sequence[Profile], whole: Moments) -> str:
+def _what_sets_apart(names: Sequence[str], clusters: Sequence[Profile], data: Dataset) -> str:
     """For each cluster, the columns in which its center is farthest from the overall mean."""
-    means = whole.mean(Fraction)
-    variances = [Fraction(s, (whole.weight * whole.scale) ** 2) for s in whole.scatters()]
+    weights = _near_one(data.weights)[0] if data.weights else None
+    scorers = [_scorer(column, weights) for column in data.columns()]
 
     def traits(center: Row) -> list[str]:
-        found = []
-        for name, value, mean, variance in zip(columns, center, means, variances):
-            gap = Fraction(value) - Fraction(mean)
-            if variance and (far := root(gap * gap / variance)) >= LEAST_TRAIT:
-                found.append((far, f"{short(name)} {'+' if gap > 0 else '-'}{far:.1f}"))
-        return [text for _, text in nlargest(MOST_TRAITS, found, key=lambda pair: pair[0])]
+        scores = [(name, score(x)) for name, score, x in zip(names, scorers, center)]
+        farthest = nlargest(MOST_TRAITS, scores, key=lambda pair: abs(pair[1]))
+        return [f"{short(name)} {z:+.1f}" for name, z in farthest if abs(z) >= LEAST_TRAIT]
 
     lines = ["What sets each cluster apart, in standard deviations from the overall mean:"]
     for j, cluster in enumerate(clusters):
@@ -127,16 +124,32 @@ def _what_sets_apart(columns: Sequence[str], clusters: Sequence[Profile], whole:
     return "\n".join(lines)
 
 
+def _scorer(column: Sequence[Number], weights: Sequence[float] | None) -> Callable[[Number], float]:
+    """A function that says how many standard deviations a value lies above the column's mean."""
+    values, unit = _near_one(column)
+    total = fsum(weights) if weights else len(values)
+    mean = fsum(map(mul, values, weights) if weights else values) / total
+    gaps = map(sub, values, repeat(mean))
+    deviation = hypot(*(map(mul, gaps, map(sqrt, weights)) if weights else gaps)) / sqrt(total)
+    return lambda value: (float(value / unit) - mean) / deviation if deviation else 0.0
+
+
+def _near_one(values: Sequence[Number]) -> tuple[list[float], Number]:
+    """The values in units of the largest, and that unit. Their sums then cannot overflow."""
+    unit = max(max(values), -min(values)) or 1
+    return list(map(float, map(truediv, values, repeat(unit)))), unit
+
+
 def _on_earth(rows: Sequence[Profile], places: Dataset, labels: Sequence[int]) -> list[Profile]:
     """Profiles on the unit sphere, with their centers in degrees and their spreads in km."""
-    globe, weights = Globe(), places.weights or [1.0] * len(places)
-    heaviest, result = max(weights), []
+    weights, _ = _near_one(places.weights or [1.0] * len(places))
+    globe, result = Globe(), []
     for row, members in zip(rows, [*group(labels, len(rows) - 1), range(len(labels))]):
         center, spread = globe.undo(row.center), None
         if row.spread is not None:
             above = globe.apply(Dataset.of([center])).points[0]
             angles = [_angle(places.points[i], above) for i in members]
-            own = [float(weights[i] / heaviest) for i in members]
+            own = [weights[i] for i in members]
             radians = hypot(*map(mul, angles, map(sqrt, own))) / sqrt(fsum(own))
             spread = round(EARTH_RADIUS * radians, KM_PLACES)
         result.append(replace(row, center=center, spread=spread))
