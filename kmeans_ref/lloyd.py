@@ -131,9 +131,10 @@ def mean(
 def lloyd(
     one_pass: Callable[[Centers], Centers], centers: Centers
 ) -> Iterator[tuple[Centers, Centers]]:
-    """The loop of `kmeans` again, for any way to make a pass, such as a faster one.
+    """The loop of `kmeans` again, with the pass as an argument, so that a faster one can be used.
 
-    It yields the centers before and after each pass, until a pass moves none.
+    A pass is one `assign` and one `update`. This yields the centers before and after each pass,
+    until a pass moves none.
 
     >>> points = [(0,), (2,), (10,)]
     >>> for _, means in lloyd(lambda centers: update(assign(points, centers)), points[:2]):
@@ -146,7 +147,7 @@ def lloyd(
         means = one_pass(centers)
         yield centers, means
         moved = [new != old for new, old in zip(means, centers)]
-        if not any(moved):  # To write `all` here, AND in place of OR, is the classic bug.
+        if not any(moved):  # The classic bug is `all` here, which stops once one center rests.
             return
         centers = means
 

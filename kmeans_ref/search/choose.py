@@ -30,14 +30,14 @@ from .silhouette import EXACT_UP_TO, silhouettes
 from .structure import has_structure
 from .sweep import SAMPLE, full_sweep, quick_sweep
 
-CLOSE = 0.02  # silhouettes this near may change places with another sample of the same source
+CLOSE = 0.02  # Two silhouettes this close could rank the other way on a fresh sample of the data.
 SHARP = 1.5  # A milder bend in the inertia has been seen at a wrong k.
 QUICK_CELLS = 500  # A quick silhouette measures the pairs of so many points, and no more.
 
 
 @dataclass(frozen=True)
 class ChoiceRow:
-    """How well k clusters fit, and the points in the `smallest`. One cluster has no silhouette."""
+    """How well k clusters fit, and the size of the `smallest`. k = 1 has no silhouette."""
 
     k: int
     inertia: float
@@ -118,7 +118,7 @@ def choose(
     ks = _possible(range(2, last + 1) if ks is None else ks, distinct)
     founds = sweep(distinct, ks, seed, executor, progress)
 
-    # A weight counts repeats, as long as no row weighs less than 1.
+    # `one` is the weight of a single point: 1, or the least positive weight if that is smaller.
     one = Fraction(min(1, *filter(None, data.weights or [1]))) * distinct.weight_scale
     labelings = [found.labels for found in founds]
     scores = dict(zip(ks, silhouettes(distinct, labelings, int(one), seed, cells)))
@@ -136,7 +136,7 @@ def choose(
 
 
 def _elbow(inertias: Mapping[int, Fraction]) -> int | None:
-    """The k whose center divides the inertia by far more than the next center does, if any."""
+    """The k, if any, where the inertia falls by a far larger factor than it does at k + 1."""
     bends = {
         k: (inertias[k - 1] / inertia) * (inertias[k + 1] / inertia)
         for k, inertia in inertias.items()

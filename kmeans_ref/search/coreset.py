@@ -16,14 +16,14 @@ from ..exact import Moments
 from ..fast.tree import Tree, split
 from ..lloyd import Number
 
-CELLS = 40  # With so many cells to a cluster, their borders seldom hide which clustering is better.
+CELLS = 40  # With this many cells for each cluster, the best clustering is seldom blurred away.
 LEAST_SIZE = 400  # A smaller coreset would save little time.
 QUICK = 4  # Groups of more than this many average cells are cut by a sample, which is quicker.
 FINE = 2**20  # The mean and the error of a cell are kept to this fraction of the data's least step.
 
 
 def coreset_size(n: int, k: int) -> int:
-    """How many cells stand for n points. Unless they would halve the table, each point is one."""
+    """How many cells stand for n points. It is n, unless a coreset would halve the table."""
     size = max(CELLS * k, LEAST_SIZE)
     return size if n > 2 * size else n
 
@@ -40,7 +40,7 @@ class Coreset(NamedTuple):
         if size >= n:
             return cls([[i] for i in range(n)], sums.weights, list(zip(*sums.weighted)), sums.scale)
         cells, moments = zip(*_cells(sums, tree, size))
-        sums.squares = sum(sum(m.squares) for m in moments)  # This saves the inertia a pass.
+        sums.squares = sum(sum(m.squares) for m in moments)  # The inertia will need this sum.
         return cls(list(cells), [m.weight for m in moments], [m.sums for m in moments], sums.scale)
 
     def means(self, divide: Callable[[int, int], Number]) -> Dataset:
@@ -53,10 +53,10 @@ class Coreset(NamedTuple):
 
 
 def _cells(sums: Sums, tree: Tree, size: int) -> list[tuple[list[int], Moments]]:
-    """So many cells, each with its moments.
+    """Cut the table into `size` cells, each with its moments (weight, sums and sums of squares).
 
     After the tree's quick cuts, the cell with the most error is cut at the mean of its widest
-    column, again and again. Errors are exact, so even one outlier draws cuts until it is alone.
+    column, again and again. Errors are exact, so the cuts go on until a far outlier is alone.
     """
     heap: list[tuple[int, list[int], Moments, int]] = []
 

@@ -45,7 +45,7 @@ class Distinct:
         self._twins = list(map(seen.setdefault, rows, count()))  # the first row that equals each
         for i, weight in zip(self._twins, weights or repeat(1)):
             tally[i] += weight
-        # To sort by the first column is quick, and leaves little for the full sort to do.
+        # Sorting by the first column is quick, and leaves little for the full sort to do.
         self._kept = sorted(compress(count(), tally), key=source.values[::d].__getitem__)
         self._kept.sort(key=rows.__getitem__)
         # Adding 0 makes new numbers, which lie in order in memory and so are read twice as fast.
@@ -86,7 +86,7 @@ class Distinct:
         return self._stand_ins[size]
 
     def scan(self, k: int) -> Scan:
-        """A scan for one thread. Only its set-up is shared, since the original is never used."""
+        """A fresh copy of the scan, so that threads share its set-up but not its changing state."""
         if not self._scan:
             self._scan = scan_for(self.data, max(k, 2), self.rules, self.accelerate, self._tree)
         return copy(self._scan)
@@ -104,7 +104,8 @@ class Distinct:
     ) -> Found:
         """Run Lloyd until the centers rest in sorted order, with no cluster empty.
 
-        Sorting can flip a tie, and a filled cluster draws points, so either calls for another run.
+        Sorting the centers can change which one wins a tie, and refilling an empty cluster takes
+        points from others. So after either, Lloyd runs again.
         With `momentum`, the first passes take longer steps, and plain ones finish the run.
         """
         cap, made = self.rules.max_iterations, 0

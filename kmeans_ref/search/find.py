@@ -30,7 +30,7 @@ def search(
     refine: bool = True,
     progress: Listener | None = None,
 ) -> Found:
-    """One search. Each restart has its own random numbers, so it can run anywhere."""
+    """One search. Each restart has its own random numbers, so restarts can run in parallel."""
     random = Random(seed << 64 | restart)
     every_point = k == len(distinct)
     seeds = (

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..dataset import Sums
 from ..fast.lanes import pack
 
-# A squared distance times a weight must fit a lane of 64 bits, with ten to spare for `swaps.py`.
+# A squared distance times a weight must fit a lane of 64 bits, leaving ten bits for `swaps.py`.
 DIAMETER, WEIGHT = 2**17, 2**18  # These are the diagonal and the total weight of a whole grid.
 PIN = 4  # A point that outweighs all ordinary points this many times holds its center close by.
 
@@ -47,7 +47,7 @@ class Grid(NamedTuple):
 
 
 def _without_huge_weights(sums: Sums, inertia: Fraction) -> list[int]:
-    """The weights, with a cap on those that outweigh a whole table of median points.
+    """The weights, with a cap on those above the median weight times the number of points.
 
     Such a point does two things, and the cap leaves it heavy enough for both. It holds a center
     close to itself, and it makes a cluster that it shares with another such point too costly.

@@ -1,7 +1,8 @@
 """The best clusters on a line, by dynamic programming.
 
 In one dimension a cluster is a run of sorted points, so a clustering is a list of cuts. Its inertia
-is Σ w·x², which is fixed, less the sum over its runs of (Σ w·x)² / Σ w. Call that sum the gain.
+is Σ w·x², which is fixed, minus the sum over its runs of (Σ w·x)² / Σ w. Call that sum the gain.
+The best clustering has the largest gain.
 """
 
 from __future__ import annotations
@@ -39,8 +40,9 @@ def best_runs(sums: Sums, k: int, near: Sequence[int] = (), leeway: int = 0) -> 
 def _add_run(
     weight: list[int], moment: list[int], gains: list[tuple[int, int]], starts: range, ends: range
 ) -> tuple[list[tuple[int, int]], Sequence[int]]:
-    """From the best gain up to each start, find that up to each end, and where its last run starts.
+    """Given the best gains with j runs, find those with j + 1, and where each last run starts.
 
+    `gains` has one for the points before each of `starts`, and the result has one for each end.
     A later end never has an earlier best start. So solving the middle end splits the starts between
     the two halves, and the whole takes n log n steps. Gains are pairs (numerator, denominator).
     """

@@ -1,4 +1,4 @@
-"""The partition of least inertia: proved, where a search only hopes."""
+"""The clustering with the least inertia of all, for tables on which that can be proved."""
 
 from __future__ import annotations
 
@@ -51,7 +51,8 @@ class _BranchAndBound:
     """Place the points one by one, and drop a branch as soon as it cannot win.
 
     Joining two sets never lowers their inertia. So a branch costs at least what its placed points
-    do, plus the optimum of the others on their own, which is known: the shorter tails come first.
+    do, plus the optimum of the other points on their own. That optimum is already known, because
+    `solve` starts with the last few points (a tail of `order`) and adds one point at a time.
     """
 
     def __init__(self, sums: Sums, k: int) -> None:

@@ -1,4 +1,4 @@
-"""Which clusters to try swaps among, and for how long."""
+"""Which clusters to try swaps among (such a set is a patch), and for how long."""
 
 from __future__ import annotations
 
@@ -36,9 +36,10 @@ def patience_for(n: int, k: int, on_coreset: bool) -> int:
 
 
 def _effort(k: int) -> int:
-    """The most work to spend on swaps, as `Patch.work` counts it. A clock would not repeat.
+    """The most work to spend on swaps, as `Patch.work` counts it.
 
-    With many centers it grows only as √k, since one more good swap then matters little.
+    We count work because a time limit would give different results from run to run. With many
+    centers the limit grows only as √k, since one more good swap then matters little.
     """
     return EFFORT * min(k, isqrt(FULL_EFFORT * k))
 
@@ -56,8 +57,8 @@ def try_swaps(
         if not work:  # On a very wide table, the first set-up alone could use up the effort.
             effort += patch.work
         least, best = next(swaps)
-        # A few swaps in many patches find more than many swaps in a few. So a patch gets only as
-        # many as take about the time of its set-up, which grows with the dimensions.
+        # Trying a few swaps in many patches finds more than trying many in a few. So we swap in a
+        # patch for about as long as it took to set up, which grows with the dimensions.
         for inertia, labels in islice(swaps, PATCH + d if len(clusters) < k else None):
             failures += 1
             if inertia < least:
@@ -98,7 +99,7 @@ def _patches(grid: Grid, groups: list[list[int]], random: Random) -> Iterator[li
 def _survey(grid: Grid, groups: list[list[int]]) -> tuple[list[int], list[int], list[list[int]]]:
     """For each cluster: its error, the cost of losing its center, and the nearest clusters.
 
-    The cost is that of sending all its points to the next center. The nearest begin with itself.
+    The cost is that of sending all its points to the next center. Each is its own nearest.
     """
     parts = [grid.part(members) for members in groups]
     moments = [Moments.of(list(zip(*part.points)), part.weights) for part in parts]

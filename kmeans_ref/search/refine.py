@@ -15,8 +15,8 @@ from .grid import Grid
 from .line import best_runs
 from .patches import patience_for, try_swaps
 
-LEEWAY = 50_000  # Up to this many points times k, a line is solved as quickly as it is searched.
-LARGE_GAIN = Fraction(1, 20)  # Smaller shares of the inertia are left to the quick swaps.
+LEEWAY = 50_000  # Up to this many points times k, solving one column is as quick as searching it.
+LARGE_GAIN = Fraction(1, 20)  # Exact swaps stop once one saves no more of the inertia than this.
 
 
 def refined(distinct: Distinct, found: Found, random: Random) -> Found:
@@ -57,7 +57,7 @@ def _after_exact_swaps(table: Distinct, found: Found, progress: Listener | None)
     while True:
         spare = _cheapest_to_lose(table, found.centers)
         others = table.descend(found.centers[:spare] + found.centers[spare + 1 :], progress).centers
-        # A twin of the first center gets no points, so `descend` moves it to the worst one.
+        # A copy of the first center gets no points, so it is moved to the point served worst.
         other = table.descend(others + others[:1], progress)
         if found.inertia - other.inertia <= found.inertia * LARGE_GAIN:
             return _better(found, other)

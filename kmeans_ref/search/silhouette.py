@@ -23,8 +23,8 @@ def silhouettes(
     """The mean score under each labelling, to 12 decimals. A weight of `one` is one point.
 
     A table of more than `most` points is cut into at most that many cells. Two points are drawn
-    from each: one is scored, and the other is measured to. With only one, a cell would be at no
-    distance from itself, and the scores would be too high.
+    from each: one is scored, and the other stands for the cell when distances are measured. If
+    one point did both, its distance to its own cell would be 0, and the scores would be too high.
     """
     n, weights, random = len(distinct), distinct.data.sums.weights, Random(seed)
     size = n if n <= most else coreset_size(n, max(map(max, labelings)) + 1)
@@ -56,7 +56,7 @@ def silhouettes(
 def _scorer(
     labels: list[int], shares: list[float], one: Number
 ) -> Callable[[list[float], int], float]:
-    """A point's score, from its label and its weighted distances to the points with these."""
+    """A function that scores a point, from its label and its weighted distances to all points."""
     groups = group(labels, max(labels) + 1)
     totals = {j: total for j, g in enumerate(groups) if (total := fsum([shares[i] for i in g]))}
     takers = {j: taker(groups[j]) for j in totals}

@@ -1,6 +1,6 @@
-"""Are there clusters at all? Compare with even noise of the same shape.
+"""Are there clusters at all? Compare with uniform noise of the same shape.
 
-No fixed bar would do: noise scores a silhouette of 0.6 on a line and 0.1 in ten dimensions.
+No fixed threshold would do: noise scores a silhouette of 0.6 on a line and 0.1 in ten dimensions.
 """
 
 from __future__ import annotations
@@ -18,11 +18,11 @@ from .distinct import Distinct
 from .find import search
 from .silhouette import EXACT_UP_TO, scaled, silhouettes
 
-POINTS = 250  # in a cloud of noise, at most, unless k calls for more
-CLOUDS = 3  # their mean is steady enough that the data's own luck decides
-AXES = 12  # correlations that the noise copies; beyond these, its columns are independent
+POINTS = 250  # A cloud of noise has at most this many points, unless k calls for more.
+CLOUDS = 3  # The mean score of this many clouds varies less by chance than the data's score does.
+AXES = 12  # The noise copies the data's correlations along this many axes, and no more.
 # On a line, chance seldom lifts a silhouette by more than LUCK / √points of the way up to 1. In
-# more dimensions the distances vary less, and the margin is divided by their fourth root.
+# more dimensions the distances vary less, so we divide that margin by dimensions ** (1 / 4).
 LUCK = 1.6
 
 

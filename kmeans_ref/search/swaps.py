@@ -6,8 +6,9 @@ is a little farther away can still pay (Hartigan's rule). A swap goes further: i
 onto some point, and lets such moves settle the rest.
 
 No center is ever worked out. A cluster of weight W has the error E = Σ w·w'·|x - x'|² / W, over its
-pairs, and a point y lies at (Σ w·|x - y|² - E) / W from its mean, squared. That sum is kept for all
-y at once, in lanes, so a move costs one addition and one subtraction in any number of dimensions.
+pairs. The squared distance from a point y to its mean is (Σ w·|x - y|² - E) / W, over its members
+x. That sum is kept for all y at once, in lanes, so a move costs one addition and one subtraction in
+any number of dimensions.
 """
 
 from __future__ import annotations
@@ -25,7 +26,7 @@ from .grid import WEIGHT, Distances, Grid
 
 LANE = 2**64 - 1
 UNIT = WEIGHT << 9  # A cost is a squared distance times this, so dividing by W loses little.
-HOPE = 3  # A swap is dropped if this many more sweeps, as good as its last one, would not save it.
+HOPE = 3  # A swap is dropped if this many more rounds of moves like its last would not make it pay.
 SLIP = 0.15  # To climb out of a minimum, a swap may lose this share of an average cluster's error.
 CALL = 300  # Python's overhead for one operation takes as long as the work on this many lanes.
 
@@ -62,7 +63,7 @@ class Patch:
         self.weighted = [row * weight for row, weight in zip(self.distances, grid.weights)]
         self.lanes = [LANE << 64 * i for i in range(n)]
         self.ones = distances.weights
-        # The low bits of a cost give way to its cluster's number, so the least cost names it.
+        # A cost's low bits hold its cluster's number, so the least cost also tells which cluster.
         self.tags = [j * self.ones for j in range(k)]
         self.low = self.ones * (2 ** k.bit_length() - 1)
         self.high, self.tops = self.ones * LANE ^ self.low, self.ones << 63

@@ -78,5 +78,5 @@ def _falling(distinct: Distinct, founds: Iterable[Found]) -> list[Found]:
 
 
 def _grown(distinct: Distinct, fewer: Found, k: int) -> Found:
-    """Add twins of the first center. They get no points, so they move to those served worst."""
+    """Add copies of the first center. Having no points, they move to the points served worst."""
     return distinct.descend(fewer.centers + fewer.centers[:1] * (k - len(fewer.centers)))
