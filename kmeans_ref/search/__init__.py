@@ -11,6 +11,9 @@ Lloyd's algorithm stops at the first local minimum that it meets. The search loo
    clusters seen, and stop when many swaps in a row have failed (refine.py, patches.py, swaps.py).
 6. If a coreset stood in, run Lloyd once on all the data, from those centers (momentum.py).
 
+One column is easier. A short one is solved outright, and a long one has its borders tuned at the
+end, which takes one more run of Lloyd (line.py).
+
 find.py puts these steps together. Seeding and most swaps work on points that are rounded to small
 integers (grid.py), which is quick, and is the same on every machine. They only propose centers.
 Every search ends with Lloyd in exact arithmetic on the real data, so rounding can cost a little

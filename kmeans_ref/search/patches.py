@@ -26,7 +26,7 @@ def patience_for(n: int, k: int, on_coreset: bool) -> int:
 
     The more clusters there are, the more local minima lie close to the best one. On real points,
     k³ / 2 swaps are enough to tell them apart: on Iris, they find the best known clusterings. But
-    a table of few points has few swaps to offer, so it gets at most five for each point.
+    a table of few points has few swaps to offer, so it gets about five for each point.
 
     The cells of a coreset blur such small differences, so only swaps that gain much are worth
     finding there. Eight tries for each center find those.
