@@ -88,7 +88,9 @@ LINES = [
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    """Work one level down, or `grade ..` would run the files that all the other tests have left."""
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
 
 
 def crash(function, /, *args, **options):
