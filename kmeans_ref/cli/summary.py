@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from heapq import nlargest
 from itertools import repeat
-from math import atan2, dist, fsum, hypot, sqrt
-from operator import mul, sub, truediv
+from math import atan2, dist, fsum
+from operator import mul, sub
 
 from ..clustering import Clustering
 from ..clustering.scaling import Globe, Normalize
 from ..dataset import Dataset, group
 from ..figures import DIGITS, counted, figure
-from ..files.describe import Profile, column_lines, profiles
+from ..files.describe import Profile, column_lines, near_one, profiles, root_mean_square
 from ..files.table import Table
 from ..lloyd import Number, Row
 from .layout import Column, blocks, cluster_names, grid, short, wrapped
@@ -109,7 +109,7 @@ def told_apart(values: Sequence[Number]) -> list[str]:
 
 def _what_sets_apart(names: Sequence[str], clusters: Sequence[Profile], data: Dataset) -> str:
     """For each cluster, the columns in which its center is farthest from the overall mean."""
-    weights = _near_one(data.weights)[0] if data.weights else None
+    weights = near_one(data.weights)[0] if data.weights else None
     scorers = [_scorer(column, weights) for column in data.columns()]
 
     def traits(center: Row) -> list[str]:
@@ -126,31 +126,23 @@ def _what_sets_apart(names: Sequence[str], clusters: Sequence[Profile], data: Da
 
 def _scorer(column: Sequence[Number], weights: Sequence[float] | None) -> Callable[[Number], float]:
     """A function that says how many standard deviations a value lies above the column's mean."""
-    values, unit = _near_one(column)
+    values, unit = near_one(column)
     total = fsum(weights) if weights else len(values)
     mean = fsum(map(mul, values, weights) if weights else values) / total
-    gaps = map(sub, values, repeat(mean))
-    deviation = hypot(*(map(mul, gaps, map(sqrt, weights)) if weights else gaps)) / sqrt(total)
+    deviation = root_mean_square(list(map(sub, values, repeat(mean))), weights)
     return lambda value: (float(value / unit) - mean) / deviation if deviation else 0.0
-
-
-def _near_one(values: Sequence[Number]) -> tuple[list[float], Number]:
-    """The values in units of the largest, and that unit. Their sums then cannot overflow."""
-    unit = max(max(values), -min(values)) or 1
-    return list(map(float, map(truediv, values, repeat(unit)))), unit
 
 
 def _on_earth(rows: Sequence[Profile], places: Dataset, labels: Sequence[int]) -> list[Profile]:
     """Profiles on the unit sphere, with their centers in degrees and their spreads in km."""
-    weights, _ = _near_one(places.weights or [1.0] * len(places))
+    weights, _ = near_one(places.weights or [1.0] * len(places))
     globe, result = Globe(), []
     for row, members in zip(rows, [*group(labels, len(rows) - 1), range(len(labels))]):
         center, spread = globe.undo(row.center), None
         if row.spread is not None:
             above = globe.apply(Dataset.of([center])).points[0]
             angles = [_angle(places.points[i], above) for i in members]
-            own = [weights[i] for i in members]
-            radians = hypot(*map(mul, angles, map(sqrt, own))) / sqrt(fsum(own))
+            radians = root_mean_square(angles, [weights[i] for i in members])
             spread = round(EARTH_RADIUS * radians, KM_PLACES)
         result.append(replace(row, center=center, spread=spread))
     return result

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby, repeat
 from math import dist, fsum, hypot, inf, sqrt
-from operator import mul
+from operator import mul, truediv
 
 from ..dataset import Dataset, group
 from ..lloyd import Number, Row
@@ -61,9 +61,7 @@ def _listed(title: str, reasons: dict[str, str], places: dict[str, int]) -> list
 
 def profiles(table: Table, labels: Sequence[int], centers: Sequence[Row]) -> list[Profile]:
     """Return a profile for each cluster, and a last one for all the rows together."""
-    # Weights are scaled to at most 1, so that their sums cannot overflow.
-    heaviest = max(table.weights or [1])
-    weights = [float(weight / heaviest) for weight in table.weights or ()]
+    weights = near_one(table.weights)[0] if table.weights else []
     total, points, name = sum(weights or [len(labels)]), table.points, _row_namer(table)
     centers = [*centers, _mean(table)]
     groups = [*group(labels, len(centers) - 1), range(len(labels))]
@@ -76,10 +74,23 @@ def profiles(table: Table, labels: Sequence[int], centers: Sequence[Row]) -> lis
             gaps = [inf] * len(counted)
             with suppress(OverflowError):
                 gaps = list(map(dist, map(points.__getitem__, counted), repeat(tuple(center))))
-            spread = hypot(*(map(mul, gaps, map(sqrt, own)) if own else gaps)) / sqrt(weight)
+            spread = root_mean_square(gaps, own)
             typical = name(counted[gaps.index(min(gaps))])
         result.append(Profile(len(members), weight / total, spread, center, typical))
     return result
+
+
+def near_one(values: Sequence[Number]) -> tuple[list[float], Number]:
+    """The values in units of the largest, and that unit. Their sums then cannot overflow."""
+    unit = max(max(values), -min(values)) or 1
+    return list(map(float, map(truediv, values, repeat(unit)))), unit
+
+
+def root_mean_square(values: Sequence[float], weights: Sequence[float] | None) -> float:
+    """The square root of the weighted mean of the squares. No square can overflow in `hypot`."""
+    if not weights:
+        return hypot(*values) / sqrt(len(values))
+    return hypot(*map(mul, values, map(sqrt, weights))) / sqrt(fsum(weights))
 
 
 def _row_namer(table: Table) -> Callable[[int], str]:
